@@ -1,0 +1,6 @@
+//! The runtime of `fuzzy-rules`: `no_std`, and without `alloc`.
+//!
+//! Depend on `fuzzy-rules`, not on this crate. Only what `fuzzy-rules` re-exports is stable.
+#![no_std]
+
+pub mod tree;

@@ -1,0 +1,1 @@
+//! What decision trees need at run time.

@@ -1,0 +1,22 @@
+//! The compiler behind `decision_tree!` and `fuzzy_rules!`.
+//!
+//! Depend on `fuzzy-rules`, not on this crate: its macros call these with the path of the runtime.
+
+mod diagnostic;
+mod invocation;
+mod rules;
+mod tree;
+
+use proc_macro::TokenStream;
+
+/// Compiles `$crate; trees`.
+#[proc_macro]
+pub fn decision_tree(tokens: TokenStream) -> TokenStream {
+    invocation::expand(tokens.into(), tree::expand).into()
+}
+
+/// Compiles `$crate; systems`.
+#[proc_macro]
+pub fn fuzzy_rules(tokens: TokenStream) -> TokenStream {
+    invocation::expand(tokens.into(), rules::expand).into()
+}

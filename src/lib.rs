@@ -1,0 +1,26 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+/// Declares decision trees.
+#[macro_export]
+macro_rules! decision_tree {
+    ($($definition:tt)*) => {
+        $crate::__private::decision_tree! { $crate; $($definition)* }
+    };
+}
+
+/// Declares fuzzy systems.
+#[macro_export]
+macro_rules! fuzzy_rules {
+    ($($definition:tt)*) => {
+        $crate::__private::fuzzy_rules! { $crate; $($definition)* }
+    };
+}
+
+/// What generated code calls. Not public API: it changes with any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use ::core;
+    pub use fuzzy_core::*;
+    pub use fuzzy_macros::{decision_tree, fuzzy_rules};
+}
