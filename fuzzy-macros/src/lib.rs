@@ -4,6 +4,7 @@
 
 mod diagnostic;
 mod invocation;
+mod options;
 mod rules;
 mod tree;
 

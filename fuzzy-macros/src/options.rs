@@ -1,0 +1,105 @@
+//! `#[options(...)]`, the one way to configure a tree or a system.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use syn::{Attribute, MacroDelimiter, Meta};
+
+use crate::diagnostic::{Diagnostics, Lint, Place, suggest};
+
+/// What follows an option's name.
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// `name`
+    Flag,
+    /// `name = tokens`, never empty.
+    Assigned(TokenStream),
+    /// `name(tokens)`
+    List(TokenStream),
+}
+
+/// One option, not yet checked against its home.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: Ident,
+    pub value: Value,
+}
+
+/// Separates the options, each name once, from the other attributes.
+pub fn split(attributes: Vec<Attribute>, found: &mut Diagnostics) -> (Vec<Entry>, Vec<Attribute>) {
+    let (options, others): (Vec<_>, Vec<_>) =
+        attributes.into_iter().partition(|attribute| attribute.path().is_ident("options"));
+    let mut entries: Vec<Entry> = Vec::new();
+    for attribute in options {
+        let list = match attribute.meta {
+            Meta::List(list) if matches!(list.delimiter, MacroDelimiter::Paren(_)) => list.tokens,
+            other => {
+                found
+                    .error(&Place::of(other), "options go in parentheses; write `#[options(...)]`");
+                continue;
+            }
+        };
+        for tokens in between_commas(list) {
+            let Some(entry) = entry(&tokens) else {
+                found.error(
+                    &Place::of(TokenStream::from_iter(tokens)),
+                    "this is not an option; write `name = value` or `allow(...)`, with commas between",
+                );
+                continue;
+            };
+            let name = &entry.name;
+            match entries.iter().find(|earlier| earlier.name == *name) {
+                None => entries.push(entry),
+                Some(earlier) => {
+                    let message = format!("the option `{name}` is given twice; keep one");
+                    found.error(&Place::of(name), message);
+                    found.error(&Place::of(&earlier.name), format!("`{name}` is first given here"));
+                }
+            }
+        }
+    }
+    (entries, others)
+}
+
+impl Entry {
+    /// The warnings that this `allow(...)` entry names.
+    pub fn lints(&self, found: &mut Diagnostics) -> Vec<Lint> {
+        let Value::List(list) = &self.value else {
+            found.error(&Place::of(&self.name), "`allow` takes a list; write `allow(word, ...)`");
+            return Vec::new();
+        };
+        let lint = |tokens: Vec<TokenTree>| {
+            let tokens = TokenStream::from_iter(tokens);
+            let word = tokens.to_string();
+            let known = Lint::WORDS.iter().find(|(known, _)| *known == word);
+            if known.is_none() {
+                let remedy = suggest(&word, Lint::WORDS.map(|(known, _)| known));
+                found.error(&Place::of(tokens), format!("unknown warning `{word}`; {remedy}"));
+            }
+            known.map(|(_, lint)| *lint)
+        };
+        between_commas(list.clone()).into_iter().filter_map(lint).collect()
+    }
+}
+
+fn entry(tokens: &[TokenTree]) -> Option<Entry> {
+    let (TokenTree::Ident(name), rest) = tokens.split_first()? else { return None };
+    let value = match rest {
+        [] => Value::Flag,
+        [TokenTree::Group(list)] if list.delimiter() == Delimiter::Parenthesis => {
+            Value::List(list.stream())
+        }
+        [TokenTree::Punct(mark), value @ ..] if mark.as_char() == '=' && !value.is_empty() => {
+            Value::Assigned(value.iter().cloned().collect())
+        }
+        _ => return None,
+    };
+    Some(Entry { name: name.clone(), value })
+}
+
+fn between_commas(list: TokenStream) -> Vec<Vec<TokenTree>> {
+    let tokens: Vec<TokenTree> = list.into_iter().collect();
+    tokens
+        .split(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ','))
+        .filter(|part| !part.is_empty())
+        .map(<[TokenTree]>::to_vec)
+        .collect()
+}
