@@ -3,4 +3,7 @@
 //! Depend on `fuzzy-rules`, not on this crate. Only what `fuzzy-rules` re-exports is stable.
 #![no_std]
 
+pub mod defuzzify;
+pub mod math;
+pub mod rules;
 pub mod tree;

@@ -1,9 +1,40 @@
-//! The rules compiler.
+//! The compiler of fuzzy systems: parse or import, check, plan, emit.
+
+pub mod check;
+pub mod emit;
+pub mod formula;
+pub mod interpreter;
+pub mod model;
+pub mod outline;
+pub mod parse;
 
 use proc_macro2::TokenStream;
 
+use crate::diagnostic::{Diagnostics, Lint};
 use crate::invocation::Runtime;
 
-pub fn expand(_runtime: &Runtime, _definitions: TokenStream) -> TokenStream {
-    TokenStream::new()
+/// One `system` item, as far as it could be read.
+pub struct Definition {
+    /// Its `#[cfg]` attributes.
+    pub conditions: Vec<syn::Attribute>,
+    /// Every other attribute but `#[options]`, doc comments included.
+    pub attributes: Vec<syn::Attribute>,
+    pub visibility: syn::Visibility,
+    /// After an error it holds the variables and terms that have a name, and is not evaluated.
+    pub system: model::System,
+    /// The absolute path of the file it imports, if that exists: editing it must rebuild.
+    pub watched_file: Option<String>,
+    pub allowed: Vec<Lint>,
+    pub diagnostics: Diagnostics,
+}
+
+pub fn expand(runtime: &Runtime, tokens: TokenStream) -> TokenStream {
+    let (definitions, stray_errors) = parse::parse(tokens);
+    let mut expansion = quote::quote!(#stray_errors);
+    for mut definition in definitions {
+        check::check(&definition.system, &mut definition.diagnostics);
+        definition.diagnostics.allow(&definition.allowed);
+        expansion.extend(emit::emit(runtime, &definition));
+    }
+    expansion
 }

@@ -1,0 +1,234 @@
+//! Walks an aggregate from left to right, in pieces that are straight or nearly so.
+
+use super::aggregate::{Aggregate, Layer};
+use crate::math::Float;
+use crate::math::norm::{SNorm, TNorm};
+
+/// A stretch of the aggregate.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<F> {
+    pub from: F,
+    pub to: F,
+    pub left: F,
+    pub right: F,
+    /// How far its middle is above the chord.
+    pub bulge: F,
+}
+
+/// How closely pieces must follow an aggregate that is not made of straight lines.
+#[derive(Clone, Copy)]
+pub(super) struct Fit<F> {
+    /// The largest bulge, as a share of the height.
+    pub bulge: F,
+    pub longest: F,
+}
+
+/// Working space for one layer that fired. The caller provides it, so nothing allocates.
+#[derive(Clone, Copy)]
+pub struct Active<F: 'static> {
+    layer: usize,
+    strength: F,
+    /// The knot that starts the segment under the sweep.
+    knot: usize,
+    /// The degree at both ends of the cell: after a straight implication, before a curved one.
+    left: F,
+    right: F,
+    curved: Option<TNorm>,
+}
+
+impl<F: Float> Active<F> {
+    /// The value to fill the working space with.
+    pub const IDLE: Self =
+        Self { layer: 0, strength: F::ZERO, knot: 0, left: F::ZERO, right: F::ZERO, curved: None };
+
+    /// Moves to the segment that goes on from `x`, and finds where its implied shape next bends.
+    fn next_bend(&mut self, layer: &Layer<F>, x: F, mut limit: F) -> F {
+        while layer.outline.get(self.knot + 1).is_some_and(|knot| knot[0] <= x) {
+            self.knot += 1;
+        }
+        let Some(&[[x0, y0], [x1, y1]]) = self.segment(layer) else { return limit };
+        limit = limit.least(x1);
+        let mut bend_at = |level: F| {
+            if y0.least(y1) < level && level < y0.greatest(y1) {
+                let crossing = x0 + (level - y0) / (y1 - y0) * (x1 - x0);
+                if x < crossing {
+                    limit = limit.least(crossing);
+                }
+            }
+        };
+        if matches!(layer.implication, TNorm::Min | TNorm::Nilpotent) {
+            bend_at(self.strength);
+        }
+        if matches!(layer.implication, TNorm::BoundedDifference | TNorm::Nilpotent) {
+            bend_at(F::ONE - self.strength);
+        }
+        limit
+    }
+
+    fn segment<'a>(&self, layer: &Layer<'a, F>) -> Option<&'a [[F; 2]; 2]> {
+        layer.outline.get(self.knot..)?.first_chunk()
+    }
+
+    /// Sets the degrees at the ends of a cell that holds no bend.
+    fn enter(&mut self, layer: &Layer<F>, from: F, to: F) {
+        let Some(&[[x0, y0], [x1, y1]]) = self.segment(layer) else { return };
+        let at = |x: F| if x < x1 { y0 + (y1 - y0) * ((x - x0) / (x1 - x0)) } else { y1 };
+        let (left, right, strength) = (at(from), at(to), self.strength);
+        // The middle says which side of a bend the cell is on; rounding blurs that at its ends.
+        let middle = F::of(0.5) * (left + right);
+        let implication = layer.implication;
+        self.curved =
+            matches!(implication, TNorm::Einstein | TNorm::Hamacher).then_some(implication);
+        (self.left, self.right) = match implication {
+            TNorm::Einstein | TNorm::Hamacher => (left, right),
+            TNorm::Product | TNorm::BoundedDifference => {
+                (implication.apply(strength, left), implication.apply(strength, right))
+            }
+            TNorm::Drastic | TNorm::Nilpotent if implication.apply(strength, middle) <= F::ZERO => {
+                (F::ZERO, F::ZERO)
+            }
+            _ if middle >= strength => (strength, strength),
+            _ => (left.least(strength), right.least(strength)),
+        };
+    }
+
+    fn degree(&self, share: F) -> F {
+        let line = between(self.left, self.right, share);
+        self.curved.map_or(line, |implication| implication.apply(self.strength, line))
+    }
+}
+
+fn between<F: Float>(from: F, to: F, share: F) -> F {
+    if share < F::ONE { from + (to - from) * share } else { to }
+}
+
+/// Calls `visit` on each piece in turn, until it returns false.
+pub(super) fn sweep<F: Float>(
+    aggregate: &Aggregate<F>,
+    strengths: &[F],
+    space: &mut [Active<F>],
+    fit: Fit<F>,
+    mut visit: impl FnMut(Piece<F>) -> bool,
+) {
+    let fired = strengths.iter().enumerate().filter(|(_, strength)| **strength > F::ZERO);
+    let mut count = 0;
+    for (slot, (layer, &strength)) in space.iter_mut().zip(fired) {
+        *slot = Active { layer, strength, ..Active::IDLE };
+        count += 1;
+    }
+    let Some(active) = space.get_mut(..count) else { return };
+    let [mut from, end] = aggregate.range;
+    let mut going = true;
+    while going && from < end {
+        let mut to = end;
+        for one in active.iter_mut() {
+            if let Some(layer) = aggregate.layers.get(one.layer) {
+                to = one.next_bend(layer, from, to);
+            }
+        }
+        let mut overlapping = 0;
+        let mut curved = false;
+        for one in active.iter_mut() {
+            if let Some(layer) = aggregate.layers.get(one.layer) {
+                one.enter(layer, from, to);
+            }
+            if one.left + one.right > F::ZERO {
+                overlapping += 1;
+                curved |= one.curved.is_some();
+            }
+        }
+        let mut emit = |[start, stop]: [F; 2], [left, right]: [F; 2], bulge: F| {
+            let (from, to) = (between(from, to, start), between(from, to, stop));
+            going = going && visit(Piece { from, to, left, right, bulge });
+        };
+        match aggregate.aggregation {
+            _ if overlapping == 0 => {}
+            SNorm::Max if !curved => envelope(active, &mut emit),
+            SNorm::Sum if !curved => emit([F::ZERO, F::ONE], summed(active), F::ZERO),
+            SNorm::BoundedSum | SNorm::NormalizedSum if !curved => {
+                capped(summed(active), &mut emit)
+            }
+            _ if !curved && overlapping == 1 => capped(summed(active), &mut emit),
+            aggregation => {
+                let fit = Fit { longest: fit.longest / (to - from), ..fit };
+                follow(active, aggregation, fit, &mut emit);
+            }
+        }
+        from = to;
+    }
+}
+
+fn summed<F: Float>(lines: &[Active<F>]) -> [F; 2] {
+    lines.iter().fold([F::ZERO; 2], |[left, right], line| [left + line.left, right + line.right])
+}
+
+/// A line, cut off at 1.
+fn capped<F: Float>([left, right]: [F; 2], emit: &mut impl FnMut([F; 2], [F; 2], F)) {
+    let ends = [left.least(F::ONE), right.least(F::ONE)];
+    if left.least(right) < F::ONE && F::ONE < left.greatest(right) {
+        let crossing = (F::ONE - left) / (right - left);
+        emit([F::ZERO, crossing], [ends[0], F::ONE], F::ZERO);
+        emit([crossing, F::ONE], [F::ONE, ends[1]], F::ZERO);
+    } else {
+        emit([F::ZERO, F::ONE], ends, F::ZERO);
+    }
+}
+
+/// The highest of several lines. Each one that takes over ends higher than the last.
+fn envelope<F: Float>(lines: &[Active<F>], emit: &mut impl FnMut([F; 2], [F; 2], F)) {
+    let mut top = (F::ZERO, F::ZERO);
+    for line in lines {
+        if (line.left, line.right) > top {
+            top = (line.left, line.right);
+        }
+    }
+    let mut start = F::ZERO;
+    loop {
+        let (mut stop, mut successor) = (F::ONE, None);
+        for line in lines.iter().filter(|line| line.right > top.1) {
+            let behind = (top.0 - line.left).greatest(F::ZERO);
+            let crossing = (behind / (behind + (line.right - top.1))).greatest(start);
+            if crossing <= stop {
+                (stop, successor) = (crossing, Some((line.left, line.right)));
+            }
+        }
+        emit([start, stop], [between(top.0, top.1, start), between(top.0, top.1, stop)], F::ZERO);
+        let Some(successor) = successor else { return };
+        (start, top) = (stop, successor);
+    }
+}
+
+/// Follows a curve, halving the step until it fits and doubling it again after.
+fn follow<F: Float>(
+    layers: &[Active<F>],
+    aggregation: SNorm,
+    fit: Fit<F>,
+    emit: &mut impl FnMut([F; 2], [F; 2], F),
+) {
+    // Jumps never fit; the shortest step bounds both their error and the work.
+    const SHORTEST: f64 = 1.0 / 65536.0;
+    let height = |share: F| {
+        layers.iter().fold(F::ZERO, |sum, layer| aggregation.apply(sum, layer.degree(share)))
+    };
+    let half = F::of(0.5);
+    let (mut start, mut left) = (F::ZERO, height(F::ZERO));
+    let floor = F::of(0.1) * left.greatest(height(half)).greatest(height(F::ONE));
+    // Two steps at least, or an S-shaped stretch would pass for straight.
+    let longest = fit.longest.least(half).greatest(F::of(SHORTEST));
+    let mut step = longest;
+    while start < F::ONE {
+        let mut stop = (start + step).least(F::ONE);
+        let mut right = height(stop);
+        let bulge = loop {
+            let halfway = half * (start + stop);
+            let middle = height(halfway);
+            let bulge = middle - half * (left + right);
+            if bulge.abs() <= fit.bulge * middle.greatest(floor) || step <= F::of(SHORTEST) {
+                break bulge;
+            }
+            (step, stop, right) = (half * step, halfway, middle);
+        };
+        emit([start, stop], [left, right], bulge);
+        (start, left, step) = (stop, right, (step + step).least(longest));
+    }
+}

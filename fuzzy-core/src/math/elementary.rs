@@ -1,0 +1,82 @@
+//! Powers and logarithms without branches, so that they vectorise.
+
+use core::f64::consts::{LN_2, LOG2_E, SQRT_2};
+
+use super::Lanes;
+
+/// 2^x on -½..=½ as 1 + c1·x + ...: the minimax fit, with a relative error of 1e-7.
+const EXP2_SINGLE: [f64; 6] =
+    [1.0, 0.693146978, 0.240222421, 0.0555073375, 0.00967151292, 0.00132647274];
+
+/// The Taylor series of 2^x, which is exact to rounding on -½..=½.
+const EXP2_DOUBLE: [f64; 14] = {
+    let mut series = [1.0; 14];
+    let mut power = 1;
+    while power < series.len() {
+        series[power] = series[power - 1] * LN_2 / power as f64;
+        power += 1;
+    }
+    series
+};
+
+/// log2((1 + s) / (1 - s)) / s, as a series in s².
+const fn log2_series<const N: usize>() -> [f64; N] {
+    let mut series = [0.0; N];
+    let mut power = 0;
+    while power < N {
+        series[power] = 2.0 * LOG2_E / (2 * power + 1) as f64;
+        power += 1;
+    }
+    series
+}
+
+/// Evaluates terms in pairs, which halves the chain of dependent operations. `N` is even.
+#[inline(always)]
+fn polynomial<L: Lanes, const N: usize>(x: L, coefficients: &[f64; N]) -> L {
+    let square = x * x;
+    let mut power = N - 2;
+    let mut sum = L::of(coefficients[power]) + L::of(coefficients[power + 1]) * x;
+    while power > 0 {
+        power -= 2;
+        sum = L::of(coefficients[power]) + L::of(coefficients[power + 1]) * x + sum * square;
+    }
+    sum
+}
+
+#[inline]
+fn is_single<L: Lanes>() -> bool {
+    L::FRACTION_BITS == f32::FRACTION_BITS
+}
+
+/// 2^x for x up to the largest exponent. It is exactly 1 at 0, and 0 below the normal floats.
+#[inline]
+pub fn exp2<L: Lanes>(x: L) -> L {
+    let bias = const { L::EXPONENT_BIAS as f64 };
+    // Adding this rounds to an integer and leaves the biased exponent in the lowest bits.
+    let rounder = L::of(const { (3u64 << (L::FRACTION_BITS - 1)) as f64 } + bias);
+    let x = x.greatest(L::of(-bias));
+    let rounded = x + rounder;
+    let rest = x - (rounded - rounder);
+    let fraction = if is_single::<L>() {
+        polynomial(rest, &EXP2_SINGLE)
+    } else {
+        polynomial(rest, &EXP2_DOUBLE)
+    };
+    fraction * rounded.low_bits_to_exponent()
+}
+
+/// log2 x for a positive normal x. It is exactly 0 at 1.
+#[inline]
+pub fn log2<L: Lanes>(x: L) -> L {
+    let one = L::of(1.0);
+    let (biased, significand) = x.split();
+    let halve = L::of(SQRT_2).if_less(significand, one, L::of(0.0));
+    let near_one = significand * (one - L::of(0.5) * halve);
+    let s = (near_one - one) / (near_one + one);
+    let series = if is_single::<L>() {
+        polynomial(s * s, &const { log2_series::<4>() })
+    } else {
+        polynomial(s * s, &const { log2_series::<10>() })
+    };
+    biased - L::of(const { L::EXPONENT_BIAS as f64 }) + halve + s * series
+}

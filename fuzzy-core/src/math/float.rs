@@ -1,0 +1,134 @@
+//! The number types that formulas are written over.
+
+use core::ops::{Add, Div, Mul, Sub};
+
+/// One float, or several side by side that never affect each other.
+pub trait Lanes:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
+    /// The bits of the significand after its leading one.
+    const FRACTION_BITS: u32;
+    /// What the exponent field holds for 1.
+    const EXPONENT_BIAS: u32;
+
+    /// `value`, rounded, in every lane.
+    fn of(value: f64) -> Self;
+    /// `if self < other { then } else { otherwise }`
+    fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self;
+    /// `then` if either is NaN.
+    fn if_nan(self, other: Self, then: Self, otherwise: Self) -> Self;
+    /// The magnitude.
+    fn abs(self) -> Self;
+    /// The correctly rounded square root.
+    fn sqrt(self) -> Self;
+    /// The float whose exponent field is this one's lowest bits.
+    fn low_bits_to_exponent(self) -> Self;
+    /// The biased exponent and the significand, in `1..2`, of a positive normal float.
+    fn split(self) -> (Self, Self);
+
+    /// The smaller; `other` if either is NaN. One instruction, where `f32::min` takes eight.
+    #[inline]
+    fn least(self, other: Self) -> Self {
+        self.if_less(other, self, other)
+    }
+
+    /// The larger; `other` if either is NaN.
+    #[inline]
+    fn greatest(self, other: Self) -> Self {
+        other.if_less(self, self, other)
+    }
+}
+
+/// `f32` or `f64`.
+pub trait Float: Lanes + PartialOrd + 'static {
+    /// 0.
+    const ZERO: Self;
+    /// 1.
+    const ONE: Self;
+    /// Not a number.
+    const NAN: Self;
+    /// The distance from 1 to the next float.
+    const EPSILON: Self;
+
+    /// The same number as an `f64`.
+    fn widen(self) -> f64;
+    /// Rounded towards zero; 0 if negative or NaN.
+    fn to_index(self) -> usize;
+    /// The nearest float.
+    fn from_index(index: usize) -> Self;
+}
+
+macro_rules! float {
+    ($float:ident, $bits:ident, $sqrt:ident) => {
+        impl Lanes for $float {
+            const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
+            const EXPONENT_BIAS: u32 = $float::MAX_EXP as u32 - 1;
+
+            #[inline]
+            fn of(value: f64) -> Self {
+                value as Self
+            }
+
+            #[inline]
+            fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self {
+                if self < other { then } else { otherwise }
+            }
+
+            #[inline]
+            fn if_nan(self, other: Self, then: Self, otherwise: Self) -> Self {
+                if self.is_nan() | other.is_nan() { then } else { otherwise }
+            }
+
+            #[inline]
+            fn abs(self) -> Self {
+                $float::abs(self)
+            }
+
+            #[inline]
+            fn sqrt(self) -> Self {
+                #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+                use super::sse2::$sqrt;
+                #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+                use libm::$sqrt;
+                $sqrt(self)
+            }
+
+            #[inline]
+            fn low_bits_to_exponent(self) -> Self {
+                Self::from_bits(self.to_bits() << Self::FRACTION_BITS)
+            }
+
+            #[inline]
+            fn split(self) -> (Self, Self) {
+                const FRACTION: $bits = (1 << <$float>::FRACTION_BITS) - 1;
+                let exponent = (self.to_bits() >> Self::FRACTION_BITS) as i32 as Self;
+                (exponent, Self::from_bits(self.to_bits() & FRACTION | Self::ONE.to_bits()))
+            }
+        }
+
+        impl Float for $float {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const NAN: Self = $float::NAN;
+            const EPSILON: Self = $float::EPSILON;
+
+            #[inline]
+            fn widen(self) -> f64 {
+                self.into()
+            }
+
+            #[inline]
+            fn to_index(self) -> usize {
+                self as u32 as usize
+            }
+
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                index as u32 as Self
+            }
+        }
+    };
+}
+
+float!(f32, u32, sqrtf);
+float!(f64, u64, sqrt);

@@ -1,0 +1,14 @@
+//! Arithmetic that gives the same bits on every IEEE 754 target, at every vector width.
+//!
+//! Nothing here fuses a multiply with an add or calls the platform's mathematics library.
+
+mod elementary;
+mod float;
+pub mod norm;
+pub mod op;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod sse2;
+
+pub use float::{Float, Lanes};
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub use sse2::Quad;

@@ -1,0 +1,105 @@
+//! The t-norms (`and`, implication) and s-norms (`or`, aggregation).
+//!
+//! Summed or heavily weighted degrees can pass 1. Min, max, product and the sums take them as they
+//! are; the other formulas mean nothing there, so they cap their operands first.
+
+use super::Lanes;
+
+/// A way to say "and".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum TNorm {
+    /// min(a, b)
+    Min,
+    /// ab
+    Product,
+    /// max(0, a + b - 1)
+    BoundedDifference,
+    /// min(a, b) if either is 1, else 0
+    Drastic,
+    /// ab / (2 - (a + b - ab))
+    Einstein,
+    /// ab / (a + b - ab)
+    Hamacher,
+    /// min(a, b) if a + b > 1, else 0
+    Nilpotent,
+}
+
+/// A way to say "or".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum SNorm {
+    /// max(a, b)
+    Max,
+    /// a + b - ab
+    ProbabilisticSum,
+    /// min(1, a + b)
+    BoundedSum,
+    /// a + b
+    Sum,
+    /// (a + b) / max(1, a + b), which equals the bounded sum
+    NormalizedSum,
+    /// max(a, b) if either is 0, else 1
+    Drastic,
+    /// (a + b) / (1 + ab)
+    Einstein,
+    /// (a + b - 2ab) / (1 - ab)
+    Hamacher,
+    /// max(a, b) if a + b < 1, else 1
+    Nilpotent,
+}
+
+impl TNorm {
+    /// a and b. It is exactly 0 if either is 0, and exactly 1 if both are 1.
+    #[inline]
+    pub fn apply<L: Lanes>(self, a: L, b: L) -> L {
+        match self {
+            Self::Min => a.least(b),
+            Self::Product => a * b,
+            _ => self.apply_capped(a, b),
+        }
+    }
+
+    #[inline]
+    fn apply_capped<L: Lanes>(self, a: L, b: L) -> L {
+        let (zero, one) = (L::of(0.0), L::of(1.0));
+        let (low, high) = (a.least(b).least(one), a.greatest(b).least(one));
+        match self {
+            Self::Min => low,
+            Self::Product => low * high,
+            Self::BoundedDifference => (low - (one - high)).greatest(zero),
+            Self::Drastic => high.if_less(one, zero, low),
+            Self::Einstein => low * high / (one + (one - low) * (one - high)),
+            Self::Hamacher => zero.if_less(low, low * (high / (high + low * (one - high))), zero),
+            Self::Nilpotent => one.if_less(low + high, low, zero),
+        }
+    }
+}
+
+impl SNorm {
+    /// a or b. If one is 0 and the other is at most 1, it is exactly the other.
+    #[inline]
+    pub fn apply<L: Lanes>(self, a: L, b: L) -> L {
+        match self {
+            Self::Max => a.greatest(b),
+            Self::Sum => a + b,
+            _ => self.apply_capped(a, b),
+        }
+    }
+
+    #[inline]
+    fn apply_capped<L: Lanes>(self, a: L, b: L) -> L {
+        let (zero, one) = (L::of(0.0), L::of(1.0));
+        let (low, high) = (a.least(b).least(one), a.greatest(b).least(one));
+        match self {
+            Self::Max => high,
+            Self::Sum | Self::BoundedSum | Self::NormalizedSum => (a + b).least(one),
+            Self::ProbabilisticSum => high + low * (one - high),
+            Self::Drastic => zero.if_less(low, one, high),
+            Self::Einstein => ((low + high) / (one + low * high)).least(one),
+            Self::Hamacher => {
+                let gain = low * (one - high) * (one - high) / (one - low * high);
+                (high + gain).least(one)
+            }
+            Self::Nilpotent => (low + high).if_less(one, high, one),
+        }
+    }
+}

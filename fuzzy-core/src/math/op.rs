@@ -1,0 +1,77 @@
+//! The operations that generated code is made of. The compiler evaluates the same functions.
+
+use super::{Float, Lanes, elementary};
+pub use elementary::{exp2, log2};
+
+macro_rules! lanewise {
+    ($($name:ident($($argument:ident),*) = $formula:expr;)*) => {$(
+        #[doc = concat!("`", stringify!($formula), "`")]
+        #[inline]
+        pub fn $name<L: Lanes>($($argument: L),*) -> L {
+            $formula
+        }
+    )*};
+}
+
+lanewise! {
+    add(a, b) = a + b;
+    sub(a, b) = a - b;
+    mul(a, b) = a * b;
+    div(a, b) = a / b;
+    min(a, b) = a.least(b);
+    max(a, b) = a.greatest(b);
+    abs(a) = a.abs();
+    sqrt(a) = a.sqrt();
+    if_less(a, b, then, otherwise) = a.if_less(b, then, otherwise);
+    if_nan(a, b, then, otherwise) = a.if_nan(b, then, otherwise);
+}
+
+// libm is plain Rust, so unlike the platform's library it gives the same bits everywhere.
+// Working in f64 keeps an f32 result correct to its last digit.
+macro_rules! from_libm {
+    ($($name:ident($($argument:ident),*) = $function:ident;)*) => {$(
+        #[doc = concat!("C's `", stringify!($function), "`.")]
+        #[inline]
+        pub fn $name<F: Float>($($argument: F),*) -> F {
+            F::of(libm::$function($($argument.widen()),*))
+        }
+    )*};
+}
+
+from_libm! {
+    sin(a) = sin;
+    cos(a) = cos;
+    tan(a) = tan;
+    asin(a) = asin;
+    acos(a) = acos;
+    atan(a) = atan;
+    sinh(a) = sinh;
+    cosh(a) = cosh;
+    tanh(a) = tanh;
+    asinh(a) = asinh;
+    acosh(a) = acosh;
+    atanh(a) = atanh;
+    exp(a) = exp;
+    ln(a) = log;
+    ln_1p(a) = log1p;
+    log10(a) = log10;
+    floor(a) = floor;
+    ceil(a) = ceil;
+    round(a) = round;
+    atan2(a, b) = atan2;
+    pow(a, b) = pow;
+    rem(a, b) = fmod;
+}
+
+/// A piece of a polyline: `[start, anchor, slope, low, high]`. From x = `start` on, the degree is
+/// `low` at x = `anchor` and climbs away from there, to at most `high`.
+pub type Piece<F> = [F; 5];
+
+/// The degree at `x` on a polyline with too many pieces to write out.
+#[inline]
+pub fn polyline<F: Float>(pieces: &[Piece<F>], x: F) -> F {
+    let started = pieces.partition_point(|piece| piece[0] <= x);
+    pieces
+        .get(started.saturating_sub(1))
+        .map_or(F::ZERO, |&[_, anchor, slope, low, high]| (low + (x - anchor) * slope).least(high))
+}

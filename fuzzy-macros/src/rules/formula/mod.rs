@@ -1,0 +1,197 @@
+//! Arithmetic as data. The interpreter and the checks evaluate a formula with the runtime's own
+//! operations, and the plan turns the same formula into code, so all three agree to the bit.
+
+mod bounds;
+pub mod hedge;
+mod input;
+mod op;
+mod polyline;
+mod shape;
+
+use std::rc::Rc;
+
+pub use bounds::Bounds;
+pub use op::{FUNCTIONS, Op};
+
+/// The float type of a system. Its values travel as the `f64`s that equal them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    #[default]
+    Single,
+    Double,
+}
+
+impl Precision {
+    pub fn name(self) -> &'static str {
+        self.pick("f32", "f64")
+    }
+
+    fn pick<T>(self, single: T, double: T) -> T {
+        if self == Self::Single { single } else { double }
+    }
+
+    pub fn round(self, value: f64) -> f64 {
+        self.pick(f64::from(value as f32), value)
+    }
+
+    pub fn next_up(self, value: f64) -> f64 {
+        self.pick(f64::from((value as f32).next_up()), value.next_up())
+    }
+
+    pub fn next_down(self, value: f64) -> f64 {
+        -self.next_up(-value)
+    }
+
+    pub fn epsilon(self) -> f64 {
+        self.pick(f32::EPSILON.into(), f64::EPSILON)
+    }
+
+    pub fn largest(self) -> f64 {
+        self.pick(f32::MAX.into(), f64::MAX)
+    }
+
+    pub fn smallest_normal(self) -> f64 {
+        self.pick(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE)
+    }
+}
+
+/// Constants are rounded to the precision when the formula is used.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr<Leaf> {
+    Constant(f64),
+    Leaf(Leaf),
+    Call(Op, Rc<[Expr<Leaf>]>),
+}
+
+impl<Leaf: Clone> Expr<Leaf> {
+    pub fn call<const N: usize>(op: Op, arguments: [Self; N]) -> Self {
+        Self::Call(op, Rc::new(arguments))
+    }
+
+    pub fn then(self, op: Op) -> Self {
+        Self::call(op, [self])
+    }
+
+    /// `other` if either is NaN.
+    pub fn min(self, other: impl Into<Self>) -> Self {
+        Self::call(Op::Min, [self, other.into()])
+    }
+
+    /// `other` if either is NaN.
+    pub fn max(self, other: impl Into<Self>) -> Self {
+        Self::call(Op::Max, [self, other.into()])
+    }
+
+    /// `low` if it is NaN.
+    pub fn clamp(self, low: f64, high: f64) -> Self {
+        self.max(low).min(high)
+    }
+
+    pub fn squared(self) -> Self {
+        self.clone() * self
+    }
+
+    pub fn if_less(
+        self,
+        other: impl Into<Self>,
+        then: impl Into<Self>,
+        otherwise: impl Into<Self>,
+    ) -> Self {
+        Self::call(Op::IfLess, [self, other.into(), then.into(), otherwise.into()])
+    }
+
+    pub fn leaves(&self) -> Vec<Leaf> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Leaf(leaf) => vec![leaf.clone()],
+            Self::Call(_, arguments) => arguments.iter().flat_map(Self::leaves).collect(),
+        }
+    }
+
+    /// The same formula with each leaf replaced.
+    pub fn map<New>(&self, replace: &impl Fn(&Leaf) -> Expr<New>) -> Expr<New> {
+        match self {
+            Self::Constant(value) => Expr::Constant(*value),
+            Self::Leaf(leaf) => replace(leaf),
+            Self::Call(op, arguments) => {
+                Expr::Call(op.clone(), arguments.iter().map(|each| each.map(replace)).collect())
+            }
+        }
+    }
+
+    /// What the generated code computes.
+    pub fn evaluate(&self, precision: Precision, leaf: &impl Fn(&Leaf) -> f64) -> f64 {
+        match self {
+            Self::Constant(value) => precision.round(*value),
+            Self::Leaf(own) => leaf(own),
+            Self::Call(op, arguments) => {
+                let mut values = [0.0; 4];
+                for (value, argument) in values.iter_mut().zip(arguments.iter()) {
+                    *value = argument.evaluate(precision, leaf);
+                }
+                op.apply(precision, values)
+            }
+        }
+    }
+
+    /// Bounds on all that the generated code can compute.
+    pub fn bounds(&self, precision: Precision, leaf: &impl Fn(&Leaf) -> Bounds) -> Bounds
+    where
+        Leaf: PartialEq,
+    {
+        match self {
+            Self::Constant(value) => Bounds::exactly(precision.round(*value)),
+            Self::Leaf(own) => leaf(own),
+            Self::Call(Op::Mul, pair) if pair[0] == pair[1] => {
+                pair[0].bounds(precision, leaf).squared(precision)
+            }
+            Self::Call(op, arguments) => {
+                let bounds: Vec<_> =
+                    arguments.iter().map(|each| each.bounds(precision, leaf)).collect();
+                Bounds::of(op, precision, &bounds)
+            }
+        }
+    }
+}
+
+impl Expr<()> {
+    /// The unknown of a formula that has only one.
+    pub const X: Self = Self::Leaf(());
+
+    pub fn at(&self, precision: Precision, x: f64) -> f64 {
+        self.evaluate(precision, &|()| x)
+    }
+}
+
+impl<Leaf> From<f64> for Expr<Leaf> {
+    fn from(value: f64) -> Self {
+        Self::Constant(value)
+    }
+}
+
+macro_rules! arithmetic {
+    ($($operator:ident $method:ident,)*) => {$(
+        impl<Leaf: Clone, Other: Into<Self>> std::ops::$operator<Other> for Expr<Leaf> {
+            type Output = Self;
+
+            fn $method(self, other: Other) -> Self {
+                Self::call(Op::$operator, [self, other.into()])
+            }
+        }
+
+        impl<Leaf: Clone> std::ops::$operator<Expr<Leaf>> for f64 {
+            type Output = Expr<Leaf>;
+
+            fn $method(self, other: Expr<Leaf>) -> Expr<Leaf> {
+                Expr::call(Op::$operator, [self.into(), other])
+            }
+        }
+    )*};
+}
+
+arithmetic! {
+    Add add,
+    Sub sub,
+    Mul mul,
+    Div div,
+}

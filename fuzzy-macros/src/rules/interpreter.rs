@@ -1,0 +1,346 @@
+//! The plain meaning of a system, with no shortcuts.
+//!
+//! Degrees and strengths are computed in the system's float type, so they underflow and tie as in
+//! the generated code. Defuzzification is in `f64`, with one layer for each conclusion that fired.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+
+use fuzzy_core::defuzzify::{Layer, SampledLayer, Samples};
+
+use super::formula::{Expr, Op, hedge};
+use super::model::schedule::Stage;
+use super::model::*;
+use super::outline::{Accuracy, Outline, point_of_aggregate};
+
+/// All that one evaluation found.
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    /// After clamping.
+    pub inputs: Vec<f64>,
+    /// By variable, then term.
+    pub input_degrees: Vec<Vec<f64>>,
+    pub output_degrees: Vec<Vec<f64>>,
+    /// By rule, after weights and activation.
+    pub strengths: Vec<f64>,
+    /// Whether each output had no value of its own, so that it needed a default.
+    pub undefined: Vec<bool>,
+    pub outputs: Vec<f64>,
+}
+
+/// A conclusion of a rule that fired.
+struct Fired<'a> {
+    conclusion: &'a Conclusion,
+    implication: TNorm,
+    strength: f64,
+}
+
+/// What is computed once for each hedged term of an output.
+type Cache<T> = RefCell<HashMap<(usize, usize, String), T>>;
+
+pub struct Interpreter<'a> {
+    system: &'a System,
+    /// For smooth output terms.
+    tolerance: f64,
+    degrees: Vec<Vec<Expr<()>>>,
+    dependencies: Vec<BTreeSet<usize>>,
+    outlines: Cache<Rc<Outline>>,
+    samples: Cache<Rc<[f64]>>,
+    points: Cache<f64>,
+}
+
+fn cached<T: Clone>(cache: &Cache<T>, conclusion: &Conclusion, compute: impl FnOnce() -> T) -> T {
+    let key = (conclusion.output, conclusion.term, format!("{:?}", conclusion.shape_hedges));
+    cache.borrow_mut().entry(key).or_insert_with(compute).clone()
+}
+
+impl<'a> Interpreter<'a> {
+    /// `system` has passed the checks that report errors in its terms and methods.
+    pub fn new(system: &'a System) -> Self {
+        Self::with_tolerance(system, 4e-6)
+    }
+
+    /// A coarser, quicker one: smooth output terms are followed to `tolerance` of their area.
+    pub fn with_tolerance(system: &'a System, tolerance: f64) -> Self {
+        let degrees = system.inputs.iter().map(|input| input.degrees(system.precision, Expr::X));
+        Self {
+            system,
+            tolerance,
+            degrees: degrees.collect(),
+            dependencies: system.dependencies(),
+            outlines: Cache::default(),
+            samples: Cache::default(),
+            points: Cache::default(),
+        }
+    }
+
+    /// As `eval`, or with the previous outputs as `eval_after`.
+    pub fn run(&self, inputs: &[f64], previous: Option<&[f64]>) -> Run {
+        let (system, precision) = (self.system, self.system.precision);
+        let mut run = Run {
+            output_degrees: system
+                .outputs
+                .iter()
+                .map(|output| vec![0.0; output.terms().count()])
+                .collect(),
+            strengths: vec![0.0; system.rules.len()],
+            undefined: vec![false; system.outputs.len()],
+            outputs: vec![f64::NAN; system.outputs.len()],
+            ..Run::default()
+        };
+        for ((input, &given), degrees) in system.inputs.iter().zip(inputs).zip(&self.degrees) {
+            let x = input.clamped(Expr::X).at(precision, precision.round(given));
+            let degree =
+                |formula: &Expr<()>| if given.is_nan() { 0.0 } else { formula.at(precision, x) };
+            run.input_degrees.push(degrees.iter().map(degree).collect());
+            run.inputs.push(x);
+        }
+        let mut fired = Vec::new();
+        for stage in &system.stages {
+            self.run_stage(stage, &mut run, &mut fired);
+        }
+        for index in system.output_order() {
+            let output = &system.outputs[index];
+            let own: Vec<&Fired> =
+                fired.iter().filter(|each| each.conclusion.output == index).collect();
+            let poisoned = self.dependencies[index].iter().any(|&input| inputs[input].is_nan());
+            let lacks_rule = own.is_empty() && !matches!(output.kind, OutputKind::Bands { .. });
+            let empty = lacks_rule && (output.needs_a_rule() || output.default.is_some());
+            let mut value =
+                if poisoned || empty { f64::NAN } else { self.value(index, &own, &run) };
+            if value.is_nan() {
+                run.undefined[index] = true;
+                value = match (output.default, previous) {
+                    (Some(Fallback::Previous(_)), Some(before)) if !before[index].is_nan() => {
+                        before[index]
+                    }
+                    (Some(Fallback::Value(value) | Fallback::Previous(value)), _) => {
+                        precision.round(value)
+                    }
+                    (None, _) if !output.is_float() => 0.0,
+                    (Some(Fallback::None) | None, _) => f64::NAN,
+                };
+            }
+            run.outputs[index] = output.lock.map_or(value, |lock| value.clamp(lock.low, lock.high));
+        }
+        run
+    }
+
+    fn run_stage(&self, stage: &Stage, run: &mut Run, fired: &mut Vec<Fired<'a>>) {
+        let (system, precision) = (self.system, self.system.precision);
+        let block = &system.blocks[stage.block];
+        let weighted = |&rule: &usize| {
+            let Rule { condition, weight, .. } = &system.rules[rule];
+            precision.round(self.truth(condition, block, run) * precision.round(*weight))
+        };
+        let mut strengths: Vec<f64> = stage.rules.iter().map(weighted).collect();
+        if precision == Precision::Single {
+            let mut singles: Vec<f32> = strengths.iter().map(|&strength| strength as f32).collect();
+            block.activation.apply(&mut singles);
+            strengths = singles.into_iter().map(f64::from).collect();
+        } else {
+            block.activation.apply(&mut strengths);
+        }
+        for (&rule, strength) in stage.rules.iter().zip(strengths) {
+            run.strengths[rule] = strength;
+            for conclusion in system.rules[rule].conclusions.iter().filter(|_| strength > 0.0) {
+                let hedged = |degree, hedge: &Hedge| hedge.apply(precision, degree);
+                let strength = conclusion.degree_hedges.iter().fold(strength, hedged);
+                if conclusion.shape_hedges.is_empty() {
+                    let degree = &mut run.output_degrees[conclusion.output][conclusion.term];
+                    *degree = self.aggregate(conclusion.output, *degree, strength);
+                }
+                if strength > 0.0 {
+                    fired.push(Fired { conclusion, implication: block.implication, strength });
+                }
+            }
+        }
+    }
+
+    fn aggregate(&self, output: usize, a: f64, b: f64) -> f64 {
+        Op::or(self.system.outputs[output].aggregation).apply_to_pair(self.system.precision, a, b)
+    }
+
+    fn truth(&self, condition: &Condition, block: &Block, run: &Run) -> f64 {
+        let precision = self.system.precision;
+        let fold = |parts: &[Condition], join: &dyn Fn(f64, f64) -> f64| {
+            parts.iter().map(|part| self.truth(part, block, run)).reduce(join).unwrap_or(0.0)
+        };
+        match condition {
+            Condition::Constant(value) => *value,
+            Condition::Atom(Atom { variable, term }) => match *variable {
+                Variable::Input(input) => run.input_degrees[input][*term],
+                Variable::Output(output) => run.output_degrees[output][*term].min(1.0),
+            },
+            Condition::Hedged(hedge, inner) => {
+                hedge.apply(precision, self.truth(inner, block, run))
+            }
+            Condition::And(parts) => {
+                fold(parts, &|a, b| Op::and(block.and).apply_to_pair(precision, a, b))
+            }
+            Condition::Or(parts) => {
+                fold(parts, &|a, b| Op::or(block.or).apply_to_pair(precision, a, b))
+            }
+            Condition::Xor(parts) => fold(parts, &|a, b| {
+                hedge::xor(precision, block, a, b).evaluate(precision, &|leaf| *leaf)
+            }),
+        }
+    }
+
+    /// NaN if it has none.
+    fn value(&self, index: usize, fired: &[&Fired], run: &Run) -> f64 {
+        let (output, precision) = (&self.system.outputs[index], self.system.precision);
+        let degrees = &run.output_degrees[index];
+        match &output.kind {
+            OutputKind::Aggregate { range, point, sampling, terms } => match sampling {
+                Sampling::Exact => self.exact_point(output, *range, *point, terms, fired),
+                _ => self.sampled_point(output, *range, *point, *sampling, terms, fired),
+            },
+            OutputKind::Weighted { combine, per_rule, terms, .. } => {
+                let weighed = self.weigh(index, *per_rule, terms, fired, run);
+                let sum = weighed.iter().map(|(degree, value)| degree * value).sum::<f64>();
+                match combine {
+                    Combine::Highest => weighed[first_highest(weighed.iter().map(|each| each.0))].1,
+                    Combine::Blend => sum / weighed.iter().map(|each| each.0).sum::<f64>(),
+                    Combine::WeightedSum => sum + 0.0,
+                }
+            }
+            OutputKind::Degree => degrees[0].min(1.0),
+            OutputKind::Flag { threshold } => {
+                f64::from(degrees[0].min(1.0) > precision.round(*threshold))
+            }
+            OutputKind::Choice(_) => first_highest(degrees.iter().copied()) as f64,
+            OutputKind::Bands { source, starts, .. } => {
+                let x = precision.round(run.value_of(*source));
+                let band = starts.iter().filter(|&&start| x >= precision.round(start)).count();
+                if x.is_nan() { x } else { band as f64 }
+            }
+        }
+    }
+
+    /// The degree and the value of each term, or rule, that counts.
+    fn weigh(
+        &self,
+        output: usize,
+        per_rule: bool,
+        terms: &[Term<Value>],
+        fired: &[&Fired],
+        run: &Run,
+    ) -> Vec<(f64, f64)> {
+        let mut counted: Vec<(&Conclusion, f64)> = Vec::new();
+        for Fired { conclusion, strength, .. } in fired {
+            let same = |other: &Conclusion| {
+                !per_rule
+                    && (other.term, &other.shape_hedges)
+                        == (conclusion.term, &conclusion.shape_hedges)
+            };
+            match counted.iter_mut().find(|(other, _)| same(other)) {
+                Some((_, degree)) => *degree = self.aggregate(output, *degree, *strength),
+                None => counted.push((conclusion, *strength)),
+            }
+        }
+        counted.sort_by_key(|(conclusion, _)| (conclusion.term, conclusion.shape_hedges.len()));
+        let range = self.system.outputs[output].range().unwrap_or(Range::UNIT);
+        let value = |conclusion: &Conclusion, degree: f64| match &terms[conclusion.term].meaning {
+            Value::Expr(expr) => {
+                expr.evaluate(Precision::Double, &|variable| run.value_of(*variable))
+            }
+            Value::Point(shape, point) => cached(&self.points, conclusion, || {
+                shape.point(*point, &conclusion.shape_hedges, range).unwrap_or(f64::NAN)
+            }),
+            Value::Inverse { shape, within } => shape
+                .inverse(Precision::Double, *within, Expr::X)
+                .map_or(f64::NAN, |inverse| inverse.at(Precision::Double, degree)),
+            Value::DegreeAt(shape) => shape.hedged(Precision::Double, &[])(degree),
+        };
+        counted
+            .into_iter()
+            .map(|(conclusion, degree)| (degree, value(conclusion, degree)))
+            .collect()
+    }
+
+    fn exact_point(
+        &self,
+        output: &Output,
+        range: Range,
+        point: Point,
+        terms: &[Term<Shape>],
+        fired: &[&Fired],
+    ) -> f64 {
+        let accuracy = Accuracy {
+            tolerance: self.tolerance,
+            lowest_clip: self.system.precision.smallest_normal(),
+            for_maxima: matches!(point, Point::Maximum(_)),
+        };
+        let outline = |each: &&Fired| {
+            let Conclusion { term, shape_hedges, .. } = each.conclusion;
+            cached(&self.outlines, each.conclusion, || {
+                let mut outline = Outline::of(&terms[*term].meaning, shape_hedges, range, accuracy);
+                // A height ties with a strength when their floats are equal.
+                outline
+                    .knots
+                    .iter_mut()
+                    .for_each(|knot| knot[1] = self.system.precision.round(knot[1]));
+                Rc::new(outline)
+            })
+        };
+        let outlines: Vec<Rc<Outline>> = fired.iter().map(outline).collect();
+        let layers = fired.iter().zip(&outlines);
+        let layers: Vec<_> = layers
+            .map(|(each, own)| Layer { outline: &own.knots, implication: each.implication })
+            .collect();
+        let strengths: Vec<f64> = fired.iter().map(|each| each.strength).collect();
+        point_of_aggregate(point, &layers, &strengths, output.aggregation, range)
+    }
+
+    fn sampled_point(
+        &self,
+        output: &Output,
+        range: Range,
+        point: Point,
+        sampling: Sampling,
+        terms: &[Term<Shape>],
+        fired: &[&Fired],
+    ) -> f64 {
+        let Some(grid) = sampling.grid(range) else { return f64::NAN };
+        let degrees = |each: &&Fired| {
+            let Conclusion { term, shape_hedges, .. } = each.conclusion;
+            cached(&self.samples, each.conclusion, || {
+                terms[*term].meaning.sampled(shape_hedges, grid, range).into()
+            })
+        };
+        let degrees: Vec<Rc<[f64]>> = fired.iter().map(degrees).collect();
+        let layer = |(each, degrees): (&&Fired, _)| SampledLayer {
+            skipped: 0,
+            degrees,
+            implication: each.implication,
+        };
+        let layers: Vec<_> =
+            fired.iter().zip(degrees.iter().map(|own| &own[..])).map(layer).collect();
+        let SampleGrid { first, step, count } = grid;
+        let samples =
+            Samples { layers: &layers, aggregation: output.aggregation, first, step, count };
+        let strengths: Vec<f64> = fired.iter().map(|each| each.strength).collect();
+        match (point, sampling) {
+            (Point::Centroid, _) => samples.centroid(&strengths),
+            (Point::Bisector, Sampling::Midpoints(_)) => samples.nearest_half(&strengths),
+            (Point::Bisector, _) => samples.first_past_half(&strengths),
+            (Point::Maximum(which), _) => samples.maximum(which, &strengths),
+        }
+    }
+}
+
+impl Run {
+    fn value_of(&self, variable: Variable) -> f64 {
+        match variable {
+            Variable::Input(input) => self.inputs[input],
+            Variable::Output(output) => self.outputs[output],
+        }
+    }
+}
+
+fn first_highest(degrees: impl Iterator<Item = f64>) -> usize {
+    let best = degrees.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
+    best.map_or(0, |best| best.0)
+}

@@ -1,0 +1,112 @@
+//! Rules and the blocks that give them their operators.
+
+use super::{Activation, SNorm, TNorm, Variable};
+use crate::diagnostic::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block {
+    pub and: TNorm,
+    pub or: SNorm,
+    pub implication: TNorm,
+    pub activation: Activation,
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self {
+            and: TNorm::Min,
+            or: SNorm::Max,
+            implication: TNorm::Min,
+            activation: Activation::All,
+        }
+    }
+}
+
+/// Whether a rule's firing depends on the other rules of its block.
+pub fn compares_rules(activation: Activation) -> bool {
+    !matches!(activation, Activation::All | Activation::Threshold(..))
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub block: usize,
+    pub condition: Condition,
+    pub conclusions: Vec<Conclusion>,
+    /// Not negative. Only an imported rule's can pass 1.
+    pub weight: f64,
+    pub place: Place,
+}
+
+/// The degree of one term. An output's is what earlier stages have gathered, capped at 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Atom {
+    pub variable: Variable,
+    pub term: usize,
+}
+
+/// Lists hold two or more conditions, and combine from the left.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    /// 1 for fuzzylite's `any`, 0 for a disabled variable.
+    Constant(f64),
+    Atom(Atom),
+    /// Only `Hedge::Not` stands on a list.
+    Hedged(Hedge, Box<Condition>),
+    And(Vec<Condition>),
+    Or(Vec<Condition>),
+    Xor(Vec<Condition>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Hedge {
+    Not,
+    Very,
+    Somewhat,
+    Extremely,
+    Seldom,
+    /// Always 1.
+    Any,
+    /// A positive power, as Octave's hedges.
+    Power(f64),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conclusion {
+    pub output: usize,
+    pub term: usize,
+    /// Change the term's shape, first to last. Only on `Aggregate` and `Value::Point` terms. Such a
+    /// conclusion does not count towards the term's own degree.
+    pub shape_hedges: Vec<Hedge>,
+    /// Change the strength of a rule that fired, first to last, for this conclusion alone.
+    pub degree_hedges: Vec<Hedge>,
+}
+
+impl Conclusion {
+    pub fn new(output: usize, term: usize) -> Self {
+        Self { output, term, shape_hedges: Vec::new(), degree_hedges: Vec::new() }
+    }
+}
+
+impl Condition {
+    pub fn hedged(self, hedge: Hedge) -> Self {
+        Self::Hedged(hedge, Box::new(self))
+    }
+
+    /// Every atom, in source order.
+    pub fn atoms(&self) -> Vec<Atom> {
+        let mut atoms = Vec::new();
+        self.collect_atoms(&mut atoms);
+        atoms
+    }
+
+    fn collect_atoms(&self, atoms: &mut Vec<Atom>) {
+        match self {
+            Self::Constant(_) => {}
+            Self::Atom(atom) => atoms.push(*atom),
+            Self::Hedged(_, inner) => inner.collect_atoms(atoms),
+            Self::And(parts) | Self::Or(parts) | Self::Xor(parts) => {
+                parts.iter().for_each(|part| part.collect_atoms(atoms));
+            }
+        }
+    }
+}

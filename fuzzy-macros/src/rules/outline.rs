@@ -1,0 +1,275 @@
+//! Output terms as polylines over their range: exact if they are straight, else to a tolerance.
+
+use fuzzy_core::defuzzify::{self, Active, Aggregate, Layer};
+
+use super::formula::{Expr, Precision};
+use super::model::{Curve, Hedge, Point, Range, SNorm, Shape, TNorm, Vertex};
+
+/// `[x, degree]` from one end of the range to the other. A repeated x is a vertical edge.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    pub knots: Vec<[f64; 2]>,
+}
+
+/// How closely an outline follows a curve.
+#[derive(Clone, Copy, Debug)]
+pub struct Accuracy {
+    /// The error allowed, as a share of the term's area.
+    pub tolerance: f64,
+    /// Keep that error when the term is clipped as low as this. A Gaussian clipped low is wide.
+    pub lowest_clip: f64,
+    /// Keep the places where it reaches a degree, and where a sum of terms peaks.
+    pub for_maxima: bool,
+}
+
+impl Accuracy {
+    /// For constants of the whole, unclipped shape.
+    pub const WHOLE_SHAPE: Self = Self { tolerance: 2e-6, lowest_clip: 1.0, for_maxima: false };
+}
+
+impl Outline {
+    /// `None` if the hedged shape is curved.
+    pub fn exact(shape: &Shape, hedges: &[Hedge], range: Range) -> Option<Self> {
+        let Curve::Polyline(vertices) = &shape.curve else { return None };
+        if hedges.iter().any(|hedge| *hedge != Hedge::Not) {
+            return None;
+        }
+        let mut knots = vec![[range.low, limits(vertices, range.low).1]];
+        for vertex in vertices.iter().filter(|vertex| range.low < vertex.x && vertex.x < range.high)
+        {
+            knots.extend([[vertex.x, vertex.left], [vertex.x, vertex.right]]);
+        }
+        knots.push([range.high, limits(vertices, range.high).0]);
+        knots.dedup();
+        for [_, degree] in &mut knots {
+            let hedged = |degree, hedge: &Hedge| hedge.apply(Precision::Double, degree);
+            *degree = hedges.iter().fold(*degree * shape.height, hedged);
+        }
+        Some(Self { knots })
+    }
+
+    pub fn of(shape: &Shape, hedges: &[Hedge], range: Range, accuracy: Accuracy) -> Self {
+        Self::exact(shape, hedges, range).unwrap_or_else(|| {
+            let degree = shape.hedged(Precision::Double, hedges);
+            let skeleton = skeleton(&degree, shape.curve.landmarks(), range);
+            Tracer::new(&degree, &skeleton, range, accuracy).trace(&skeleton)
+        })
+    }
+
+    pub fn peak(&self) -> f64 {
+        self.knots.iter().map(|knot| knot[1]).fold(0.0, f64::max)
+    }
+
+    pub fn area(&self) -> f64 {
+        self.knots
+            .windows(2)
+            .map(|pair| (pair[1][0] - pair[0][0]) * (pair[0][1] + pair[1][1]) / 2.0)
+            .sum()
+    }
+
+    /// As the generated code holds it.
+    pub fn rounded(&self, precision: Precision) -> Self {
+        let mut knots: Vec<_> =
+            self.knots.iter().map(|knot| knot.map(|each| precision.round(each))).collect();
+        knots.dedup();
+        Self { knots }
+    }
+
+    /// The outermost x at which monotonic `knots` reach `degree`: the left end of their top if
+    /// they rise, the right end if they fall.
+    pub fn side<Leaf: Clone>(
+        precision: Precision,
+        knots: &[[f64; 2]],
+        rises: bool,
+        degree: Expr<Leaf>,
+    ) -> Expr<Leaf> {
+        // Mirroring and shifting x makes it a rising polyline of the degree, from 0.
+        let mut knots = knots.to_vec();
+        if !rises {
+            knots.reverse();
+        }
+        let level = |same: &[[f64; 2]]| {
+            let [first, last] = [same[0][0], same[same.len() - 1][0]];
+            Vertex { x: same[0][1], left: first, at: first, right: last }
+        };
+        let mut vertices: Vec<Vertex> = knots.chunk_by(|a, b| a[1] == b[1]).map(level).collect();
+        if let Some(lowest) = vertices.first_mut().filter(|lowest| lowest.x == 0.0) {
+            (lowest.left, lowest.at) = (lowest.right, lowest.right);
+        }
+        if let Some(highest) = vertices.last_mut() {
+            highest.right = highest.at;
+        }
+        let (origin, sign) = (vertices[0].left, if rises { 1.0 } else { -1.0 });
+        for vertex in &mut vertices {
+            for x in [&mut vertex.left, &mut vertex.at, &mut vertex.right] {
+                *x = (*x - origin) * sign;
+            }
+        }
+        origin + Curve::Polyline(vertices).degree(precision, degree) * sign
+    }
+}
+
+impl Shape {
+    /// A point of the whole hedged shape; `None` if none of it is inside the range.
+    pub fn point(&self, point: Point, hedges: &[Hedge], range: Range) -> Option<f64> {
+        if let (Some(("singleton", at)), true) = (self.curve.spelling(), hedges.is_empty()) {
+            return (range.low <= at[0] && at[0] <= range.high).then_some(at[0]);
+        }
+        let outline = Outline::of(self, hedges, range, Accuracy::WHOLE_SHAPE);
+        let layer = Layer { outline: &outline.knots, implication: TNorm::Product };
+        let found = point_of_aggregate(point, &[layer], &[1.0], SNorm::Max, range);
+        (!found.is_nan()).then_some(found)
+    }
+}
+
+/// The runtime's sweep, in `f64` and with little tolerance. NaN if the aggregate is empty.
+pub fn point_of_aggregate(
+    point: Point,
+    layers: &[Layer<f64>],
+    strengths: &[f64],
+    aggregation: SNorm,
+    range: Range,
+) -> f64 {
+    let aggregate =
+        Aggregate { layers, aggregation, range: [range.low, range.high], tolerance: 1e-5 };
+    let space = &mut vec![Active::IDLE; layers.len()];
+    match point {
+        Point::Centroid => defuzzify::centroid(&aggregate, strengths, space),
+        Point::Bisector => defuzzify::bisector(&aggregate, strengths, space),
+        Point::Maximum(which) => defuzzify::maximum(which, &aggregate, strengths, space),
+    }
+}
+
+/// The degrees just left and just right of `x`.
+fn limits(vertices: &[Vertex], x: f64) -> (f64, f64) {
+    let after = vertices.partition_point(|vertex| vertex.x < x);
+    let degree = match (vertices[..after].last(), vertices.get(after)) {
+        (_, Some(next)) if next.x == x => return (next.left, next.right),
+        (Some(last), Some(next)) => {
+            last.right + (next.left - last.right) * ((x - last.x) / (next.x - last.x))
+        }
+        (Some(last), None) => last.right,
+        (None, _) => vertices[0].left,
+    };
+    (degree, degree)
+}
+
+/// Knots at the landmarks, at both sides of each jump, and on each peak between them.
+fn skeleton(degree: &dyn Fn(f64) -> f64, mut xs: Vec<f64>, range: Range) -> Vec<[f64; 2]> {
+    const JUMP: f64 = 1e-3;
+    xs.retain(|x| range.low < *x && *x < range.high);
+    xs.extend([range.low, range.high]);
+    xs.sort_by(f64::total_cmp);
+    xs.dedup();
+    let mut knots = Vec::new();
+    for x in xs {
+        let at = degree(x);
+        for side in [x.next_down(), x.next_up()] {
+            let beside = degree(side);
+            if range.low <= side && side <= range.high {
+                knots.push([x, if (beside - at).abs() > JUMP { beside } else { at }]);
+            }
+        }
+    }
+    knots.dedup();
+    let mut peaks = Vec::new();
+    for pair in knots.windows(2) {
+        let x = summit(degree, pair[0][0], pair[1][0]);
+        if pair[0][0] < x
+            && x < pair[1][0]
+            && degree(x) > pair[0][1].max(pair[1][1]) * (1.0 + 1e-12)
+        {
+            peaks.push([x, degree(x)]);
+        }
+    }
+    knots.extend(peaks);
+    knots.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    knots
+}
+
+/// The top of a hill between two points, by ternary search; one of them if there is no hill.
+fn summit(degree: &dyn Fn(f64) -> f64, mut low: f64, mut high: f64) -> f64 {
+    let nudge = (high - low) * 1e-6;
+    if degree(low + nudge) <= degree(low) || degree(high - nudge) <= degree(high) {
+        return low;
+    }
+    for _ in 0..60 {
+        let third = (high - low) / 3.0;
+        if degree(low + third) < degree(high - third) { low += third } else { high -= third }
+    }
+    f64::midpoint(low, high)
+}
+
+/// Halves the stretches between knots until each chord fits.
+struct Tracer<'a> {
+    degree: &'a dyn Fn(f64) -> f64,
+    accuracy: Accuracy,
+    range: Range,
+    peak: [f64; 2],
+    /// Roughly the width of a rectangle with the same area and peak.
+    breadth: f64,
+}
+
+impl<'a> Tracer<'a> {
+    fn new(
+        degree: &'a dyn Fn(f64) -> f64,
+        skeleton: &[[f64; 2]],
+        range: Range,
+        accuracy: Accuracy,
+    ) -> Self {
+        let peak = skeleton
+            .iter()
+            .fold(skeleton[0], |best, knot| if knot[1] > best[1] { *knot } else { best });
+        let area: f64 = skeleton
+            .windows(2)
+            .map(|pair| (pair[1][0] - pair[0][0]) * degree(f64::midpoint(pair[0][0], pair[1][0])))
+            .sum();
+        let breadth = (area / peak[1]).max(range.width() * 1e-9);
+        Self { degree, accuracy, range, peak, breadth }
+    }
+
+    fn trace(&self, skeleton: &[[f64; 2]]) -> Outline {
+        let mut knots = vec![skeleton[0]];
+        for pair in skeleton.windows(2) {
+            self.refine(pair[0], self.between(pair[0], pair[1]), pair[1], &mut knots);
+        }
+        Outline { knots }
+    }
+
+    fn between(&self, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
+        let x = f64::midpoint(from[0], to[0]);
+        [x, (self.degree)(x)]
+    }
+
+    fn refine(&self, from: [f64; 2], middle: [f64; 2], to: [f64; 2], knots: &mut Vec<[f64; 2]>) {
+        let length = to[0] - from[0];
+        let splittable = length > self.breadth * 1e-7 && from[0] < middle[0] && middle[0] < to[0];
+        let probes = [self.between(from, middle), middle, self.between(middle, to)];
+        if splittable && !self.fits(from, probes, to) {
+            self.refine(from, probes[0], middle, knots);
+            self.refine(middle, probes[2], to, knots);
+        } else {
+            knots.push(to);
+        }
+    }
+
+    fn fits(&self, from: [f64; 2], probes: [[f64; 2]; 3], to: [f64; 2]) -> bool {
+        let Accuracy { tolerance, lowest_clip, for_maxima } = self.accuracy;
+        let (length, rise) = (to[0] - from[0], to[1] - from[1]);
+        let chord = |x: f64| from[1] + rise * ((x - from[0]) / length);
+        let error = probes.iter().map(|&[x, y]| (y - chord(x)).abs()).fold(0.0, f64::max);
+        let height = probes[1][1];
+        // Errors this small add up to the tolerance even across the whole range.
+        let negligible =
+            tolerance * lowest_clip.min(self.peak[1]) * self.breadth / self.range.width();
+        if for_maxima {
+            let sideways = error * length <= tolerance * self.range.width() * rise.abs();
+            let short = length <= self.range.width() * tolerance * 2.0;
+            return error <= negligible || short || (sideways && error <= 1e-7 * height);
+        }
+        // The term's width at this height sets how far sideways the chord may be.
+        let reach = self.breadth.max((probes[1][0] - self.peak[0]).abs());
+        error <= negligible.max(tolerance * height)
+            || error * length <= tolerance * reach * rise.abs()
+    }
+}
