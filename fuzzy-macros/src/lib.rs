@@ -3,6 +3,7 @@
 //! Depend on `fuzzy-rules`, not on this crate: its macros call these with the path of the runtime.
 
 mod diagnostic;
+mod import;
 mod invocation;
 mod options;
 mod rules;
