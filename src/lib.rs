@@ -1,6 +1,11 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 
+pub use fuzzy_core::tree::{
+    Hold, Latch, NodeInfo, NodeLabel, TreeBranch, TreeDiagram, TreeInfo, TreeNode, TreePath,
+    TreeStep,
+};
+
 /// Declares decision trees.
 #[macro_export]
 macro_rules! decision_tree {

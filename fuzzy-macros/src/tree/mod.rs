@@ -1,9 +1,23 @@
-//! The tree compiler.
+//! The tree compiler: parse, check, emit.
+
+mod check;
+mod depth;
+mod emit;
+mod model;
+mod parse;
+mod source;
+#[cfg(test)]
+mod tests;
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 
 use crate::invocation::Runtime;
 
-pub fn expand(_runtime: &Runtime, _definitions: TokenStream) -> TokenStream {
-    TokenStream::new()
+pub fn expand(runtime: &Runtime, definitions: TokenStream) -> TokenStream {
+    let (mut trees, unreadable) = parse::trees(definitions);
+    check::trees(&mut trees);
+    let mut tokens = unreadable.into_token_stream();
+    tokens.extend(trees.iter().map(|tree| emit::tree(runtime, tree)));
+    tokens
 }

@@ -1,0 +1,128 @@
+//! Which arm `best` and `random` take.
+
+use core::ops::{Add, Div, Mul};
+
+/// The float type in which a node compares or sums.
+pub trait Float:
+    Copy + PartialOrd + Add<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
+    /// 0.
+    const ZERO: Self;
+    /// 1.
+    const ONE: Self;
+    /// +∞.
+    const INFINITY: Self;
+    /// −∞.
+    const NEG_INFINITY: Self;
+}
+
+/// A type that a score, weight or roll may have.
+#[diagnostic::on_unimplemented(
+    message = "a score, weight or roll must be `f32` or `f64`, not `{Self}`",
+    label = "expected a float",
+    note = "convert an integer with `as f32`"
+)]
+pub trait Number {
+    /// Whether this is `f64`.
+    const IS_DOUBLE: bool;
+    /// The value in both precisions.
+    fn both(self) -> (f32, f64);
+}
+
+macro_rules! floats {
+    ($($float:ident: $is_double:literal),*) => {$(
+        impl Float for $float {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const INFINITY: Self = $float::INFINITY;
+            const NEG_INFINITY: Self = $float::NEG_INFINITY;
+        }
+
+        impl Number for $float {
+            const IS_DOUBLE: bool = $is_double;
+
+            #[inline(always)]
+            fn both(self) -> (f32, f64) {
+                (self as f32, self as f64)
+            }
+        }
+    )*};
+}
+floats!(f32: false, f64: true);
+
+/// A score, weight or roll. A node works in `f64` if any of its own is one, else in `f32`; a
+/// macro cannot see types, so it emits both and the optimiser keeps one.
+#[derive(Clone, Copy)]
+pub struct Score {
+    /// The value for a node that works in `f32`.
+    pub single: f32,
+    /// The value for a node that works in `f64`.
+    pub double: f64,
+    /// Whether this value makes its node work in `f64`.
+    pub is_double: bool,
+}
+
+/// A value with a type of its own.
+#[inline(always)]
+pub fn score<T: Number>(value: T) -> Score {
+    let (single, double) = value.both();
+    Score { single, double, is_double: T::IS_DOUBLE }
+}
+
+/// An unsuffixed literal. It takes its neighbours' type, so `0.3` ties with an `f32` of 0.3.
+#[inline(always)]
+pub fn constant(value: f64) -> Score {
+    Score { is_double: false, ..score(value) }
+}
+
+/// The index of the highest score: the first on a tie, and never a NaN beside a number.
+#[inline(always)]
+pub fn best<T: Float, const N: usize>(scores: [T; N]) -> usize {
+    let (mut chosen, mut highest) = (0, T::NEG_INFINITY);
+    // Backwards, one comparison settles ties, NaN and −∞.
+    for (arm, &score) in scores.iter().enumerate().rev() {
+        if score >= highest {
+            (chosen, highest) = (arm, score);
+        }
+    }
+    chosen
+}
+
+/// The index of the weight whose share of `0..1` holds `roll`.
+#[inline(always)]
+pub fn random<T: Float, const N: usize>(roll: T, mut weights: [T; N]) -> usize {
+    for weight in &mut weights {
+        *weight = not_negative(*weight);
+    }
+    if sum(&weights) == T::INFINITY {
+        weights = relative_to_largest(weights);
+    }
+    let target = not_negative(roll) * sum(&weights);
+    // The last live arm that starts at or below the target, which also clamps the roll at 1.
+    let (mut chosen, mut start) = (0, T::ZERO);
+    for (arm, &weight) in weights.iter().enumerate() {
+        if weight > T::ZERO && start <= target {
+            chosen = arm;
+        }
+        start = start + weight;
+    }
+    chosen
+}
+
+/// NaN becomes 0 too.
+#[inline(always)]
+fn not_negative<T: Float>(value: T) -> T {
+    if value > T::ZERO { value } else { T::ZERO }
+}
+
+#[inline(always)]
+fn sum<T: Float>(weights: &[T]) -> T {
+    weights.iter().fold(T::ZERO, |sum, &weight| sum + weight)
+}
+
+/// Keeps the proportions of weights whose sum overflows. Infinite ones share everything equally.
+#[cold]
+fn relative_to_largest<T: Float, const N: usize>(weights: [T; N]) -> [T; N] {
+    let largest = weights.iter().fold(T::ZERO, |a, &b| if b > a { b } else { a });
+    weights.map(|weight| if weight == largest { T::ONE } else { weight / largest })
+}

@@ -1,0 +1,113 @@
+//! The static description of a tree.
+
+use core::ptr;
+
+/// A node of a decision tree, as listed in the tree's `NODES`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum TreeNode {
+    /// `if` or `if let`. Its branches are `yes` and `no`.
+    If(NodeInfo),
+    /// `match`.
+    Match(NodeInfo),
+    /// `best`, with or without `hold`.
+    Best(NodeInfo),
+    /// `random`, with or without `hold`.
+    Random(NodeInfo),
+    /// `tree Other(args)`. The function gives the other tree.
+    SubTree(NodeInfo, fn() -> &'static TreeInfo),
+    /// Any other Rust, a branch with no tail, or a missing `else`.
+    Action(NodeInfo),
+}
+
+impl TreeNode {
+    /// What every kind of node has.
+    pub const fn info(&self) -> &NodeInfo {
+        match self {
+            Self::If(info)
+            | Self::Match(info)
+            | Self::Best(info)
+            | Self::Random(info)
+            | Self::SubTree(info, _)
+            | Self::Action(info) => info,
+        }
+    }
+
+    pub(super) fn sub_tree(&self) -> Option<&'static TreeInfo> {
+        match self {
+            Self::SubTree(_, tree) => Some(tree()),
+            _ => None,
+        }
+    }
+}
+
+/// The words and branches of a [`TreeNode`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct NodeInfo {
+    /// The node's `Label:`.
+    pub label: Option<&'static str>,
+    /// Its doc comment, or `""`.
+    pub doc: &'static str,
+    /// Its condition, head or action as text, cut after 200 characters.
+    pub code: &'static str,
+    /// Its branches in source order. An action or a sub-tree has none.
+    pub branches: &'static [TreeBranch],
+}
+
+/// One way out of a node.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TreeBranch {
+    /// `yes` or `no`; for an arm, its doc comment, or else its pattern, score or weight.
+    pub answer: &'static str,
+    /// The index, among the same tree's nodes, of the node that it leads to.
+    pub node: usize,
+}
+
+/// The name and nodes of a tree.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TreeInfo {
+    /// The name in the tree's header.
+    pub name: &'static str,
+    /// The tree's `NODES`: in source order, so the root is first.
+    pub nodes: &'static [TreeNode],
+}
+
+impl TreeInfo {
+    /// Each tree is described by one `static`, so its address identifies it.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+/// The node enum of a tree, such as `CombatNode`. Only `decision_tree!` implements this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the node enum of a decision tree",
+    label = "expected a label, such as `CombatNode::InReach`"
+)]
+pub trait NodeLabel: Copy {
+    #[doc(hidden)]
+    fn locate(self) -> (&'static TreeInfo, usize);
+}
+
+/// Builds a [`TreeInfo`].
+pub const fn tree(name: &'static str, nodes: &'static [TreeNode]) -> TreeInfo {
+    TreeInfo { name, nodes }
+}
+
+/// Builds a [`NodeInfo`]; an empty label is none.
+pub const fn node(
+    label: &'static str,
+    doc: &'static str,
+    code: &'static str,
+    branches: &'static [TreeBranch],
+) -> NodeInfo {
+    NodeInfo { label: if label.is_empty() { None } else { Some(label) }, doc, code, branches }
+}
+
+/// Builds a [`TreeBranch`].
+pub const fn branch(answer: &'static str, node: usize) -> TreeBranch {
+    TreeBranch { answer, node }
+}

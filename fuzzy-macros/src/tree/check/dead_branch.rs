@@ -1,0 +1,157 @@
+//! Branches that the answers above them rule out.
+
+use std::rc::Rc;
+
+use quote::ToTokens;
+use syn::Expr;
+
+use super::effects::Effects;
+use super::logic::{Formula, possible};
+use crate::diagnostic::{Diagnostics, Lint, Place};
+use crate::tree::model::{Arm, Case, Kind, Tree, bare};
+use crate::tree::source;
+
+/// How many answers are remembered, which keeps a long chain from taking quadratic time.
+const MEMORY: usize = 32;
+
+/// Something that an answer on the way to a node has settled.
+struct Fact<'a> {
+    formula: Formula,
+    /// The variables that it is about.
+    reads: Vec<String>,
+    asked: &'a Expr,
+    /// The answer, or none for the arm of a `match`.
+    holds: Option<bool>,
+}
+
+#[derive(Clone, Default)]
+struct Facts<'a>(Vec<Rc<Fact<'a>>>);
+
+pub fn check(tree: &Tree, found: &mut Diagnostics) {
+    // A dead branch is not entered, so one mistake gives one warning.
+    let mut pending = vec![(0, Facts::default())];
+    let mut warnings = Vec::new();
+    while let Some((index, mut facts)) = pending.pop() {
+        let node = &tree.nodes[index];
+        facts.survive(&Effects::of_statements(&node.statements));
+        let mut follow = |child: usize, outcome, asked: &Expr, branch: &str| match outcome {
+            Ok(facts) => pending.push((child, facts)),
+            Err(_) if matches!(tree.nodes[child].kind, Kind::MissingElse) => {}
+            Err(reason) => {
+                let message = format!(
+                    "{branch} can never be taken, because {reason}; change the condition or \
+                     remove the branch"
+                );
+                warnings.push((child, Place::of(asked), message));
+            }
+        };
+        match &node.kind {
+            Kind::If { condition, then, otherwise } => {
+                let [yes, no] = [true, false].map(|holds| facts.given(condition, holds));
+                follow(*then, yes, condition, "the branch of this condition");
+                follow(*otherwise, no, condition, "the `else` of this condition");
+            }
+            Kind::Match { scrutinee, arms } => {
+                let mut live = Vec::new();
+                // Which guards ran before an arm is not known, so any of them may have.
+                let is_stable = facts.survive_all(&node.expressions());
+                for Arm { head, node: child, .. } in arms {
+                    let facts = facts.in_arm(is_stable.then_some(scrutinee), head);
+                    match &head.guard {
+                        Some(guard) => follow(*child, facts.given(guard, true), guard, "this arm"),
+                        None => live.push((*child, facts)),
+                    }
+                }
+                pending.extend(live);
+            }
+            Kind::Choice { hold, arms, .. } => {
+                facts.survive_all(&node.expressions());
+                if hold.is_some() {
+                    facts.0.clear();
+                }
+                pending.extend(arms.iter().map(|arm| (arm.node, facts.clone())));
+            }
+            _ => {}
+        }
+    }
+    warnings.sort_by_key(|(index, ..)| *index);
+    for (_, place, message) in warnings {
+        found.warn(Lint::DeadBranch, &place, message);
+    }
+}
+
+impl<'a> Facts<'a> {
+    /// Forgets whatever code with these effects may have changed or shadowed.
+    fn survive(&mut self, effects: &Effects) {
+        let shadowed = |fact: &Fact| fact.reads.iter().any(|name| effects.binds.contains(name));
+        self.0.retain(|fact| !effects.may_change_anything && !shadowed(fact));
+    }
+
+    /// The same for several expressions; true if none of them can change anything.
+    fn survive_all(&mut self, expressions: &[&Expr]) -> bool {
+        let effects = Vec::from_iter(expressions.iter().copied().map(Effects::of_expression));
+        effects.iter().for_each(|effects| self.survive(effects));
+        effects.iter().all(|effects| !effects.may_change_anything)
+    }
+
+    fn add(&mut self, fact: Fact<'a>) {
+        if self.0.len() == MEMORY {
+            self.0.remove(0);
+        }
+        self.0.push(Rc::new(fact));
+    }
+
+    /// The facts once `condition` has come out as `holds`, or why it cannot.
+    fn given(&self, condition: &'a Expr, holds: bool) -> Result<Self, String> {
+        let effects = Effects::of_expression(condition);
+        let mut facts = self.clone();
+        facts.survive(&effects);
+        let rebinds = effects.reads.iter().any(|name| effects.binds.contains(name));
+        if effects.may_change_anything || rebinds {
+            return Ok(facts);
+        }
+        let formula = Formula::of(condition, holds);
+        let related = |fact: &&Fact| fact.reads.iter().any(|name| effects.reads.contains(name));
+        let mut causes: Vec<&Fact> = facts.0.iter().map(|fact| &**fact).filter(related).collect();
+        let allow = |causes: &[&Fact]| {
+            possible(&Vec::from_iter(causes.iter().map(|fact| &fact.formula).chain([&formula])))
+        };
+        if allow(&causes) {
+            facts.add(Fact { formula, reads: effects.reads, asked: condition, holds: Some(holds) });
+            return Ok(facts);
+        }
+        // Name only the answers that matter.
+        for at in (0..causes.len()).rev() {
+            let cause = causes.remove(at);
+            if allow(&causes) {
+                causes.insert(at, cause);
+            }
+        }
+        if causes.is_empty() {
+            return Err(format!("the condition is always {}", !holds));
+        }
+        let causes: Vec<String> = causes.iter().map(|fact| fact.describe()).collect();
+        Err(format!("on the way here {}", causes.join(" and ")))
+    }
+
+    fn in_arm(&self, stable_scrutinee: Option<&'a Expr>, case: &Case) -> Self {
+        let mut facts = self.clone();
+        if let Some(scrutinee) = stable_scrutinee {
+            let reads = Effects::of_expression(scrutinee).reads;
+            let formula = Formula::of_match(scrutinee, &case.pattern);
+            facts.add(Fact { formula, reads, asked: scrutinee, holds: None });
+        }
+        facts.survive(&Effects::of_pattern(&case.pattern));
+        facts
+    }
+}
+
+impl Fact<'_> {
+    fn describe(&self) -> String {
+        let asked = source::text(bare(self.asked).to_token_stream());
+        match self.holds {
+            Some(holds) => format!("`{asked}` was {holds}"),
+            None => format!("`{asked}` was matched"),
+        }
+    }
+}

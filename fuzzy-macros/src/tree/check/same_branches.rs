@@ -1,0 +1,65 @@
+//! Nodes whose branches are all the same. Labels and doc comments count, as `explain` shows them.
+
+use std::collections::HashMap;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::effects::Effects;
+use crate::diagnostic::{Diagnostics, Lint};
+use crate::tree::model::{Kind, Node, Tree};
+
+pub fn check(tree: &Tree, found: &mut Diagnostics) {
+    // Equal branches get equal numbers. Children follow their parent, so go backwards.
+    let texts: Vec<String> = tree.nodes.iter().map(text).collect();
+    let mut numbers = vec![0; tree.nodes.len()];
+    let mut known = HashMap::new();
+    for (index, node) in tree.nodes.iter().enumerate().rev() {
+        let children: Vec<usize> = node.children().iter().map(|&child| numbers[child]).collect();
+        numbers[index] = match node.kind {
+            Kind::Invalid(_) | Kind::MissingElse => index,
+            _ => *known.entry((&texts[index], children)).or_insert(index),
+        };
+    }
+    for node in &tree.nodes {
+        let children = node.children();
+        let [first, second, ..] = children[..] else { continue };
+        if children.iter().all(|&child| numbers[child] == numbers[first])
+            && !may_differ(node, &texts[first..second])
+        {
+            let what = match node.kind {
+                Kind::If { .. } => "both branches of this `if` are",
+                _ => "all arms of this node are",
+            };
+            let message = format!(
+                "{what} the same, so its answer changes nothing; change one, or keep only the branch"
+            );
+            found.warn(Lint::SameBranches, &node.span.into(), message);
+        }
+    }
+}
+
+/// Everything written in a node and before it in its branch.
+fn text(node: &Node) -> String {
+    let Node { statements, doc, label, .. } = node;
+    let (doc, head) = (&doc.0, node.head());
+    let arms: Vec<TokenStream> = match &node.kind {
+        Kind::Match { arms, .. } => arms.iter().map(|arm| arm.head.to_token_stream()).collect(),
+        Kind::Choice { arms, .. } => arms.iter().map(|arm| arm.head.to_token_stream()).collect(),
+        _ => Vec::new(),
+    };
+    quote!({ #(#statements)* } [#(#doc)* #label] (#head) #(#arms),*).to_string()
+}
+
+/// Equal text can differ in meaning: by a name that the node binds, or by where it stands.
+fn may_differ(node: &Node, branch: &[String]) -> bool {
+    let mut effects = Vec::from_iter(node.expressions().into_iter().map(Effects::of_expression));
+    if let Kind::Match { arms, .. } = &node.kind {
+        effects.extend(arms.iter().map(|arm| Effects::of_pattern(&arm.head.pattern)));
+    }
+    let bound = effects.iter().flat_map(|effects| &effects.binds).map(String::as_str);
+    let names: Vec<&str> = bound.chain(["line", "column"]).collect();
+    // Splitting the text, not the tokens, also finds the `x` in `"{x}"`.
+    let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    branch.iter().flat_map(|text| text.split(is_gap)).any(|word| names.contains(&word))
+}

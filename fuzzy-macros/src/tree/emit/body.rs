@@ -1,0 +1,183 @@
+//! The nodes as plain branches.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Expr, Lit, Path, PathArguments, Stmt, UnOp};
+
+use crate::tree::model::{Arm, Hold, Kind, Tree, bare, generated_at};
+
+/// The body's `self`, which the user's code cannot name.
+pub fn walker() -> Ident {
+    Ident::new("self", Span::mixed_site())
+}
+
+pub fn of(tree: &Tree) -> TokenStream {
+    branch(tree, 0)
+}
+
+/// Just the errors, for a tree that has no signature to put a body under.
+pub fn errors(tree: &Tree) -> TokenStream {
+    let errors = tree.nodes.iter().filter_map(|node| match &node.kind {
+        Kind::Invalid(error) => Some(error.to_compile_error()),
+        _ => None,
+    });
+    errors.collect()
+}
+
+/// The type that a sub-tree's path names, and the generic arguments that belong to its `decide`.
+pub fn callee(tree: &Tree, path: &Path) -> (TokenStream, PathArguments) {
+    let mut path = path.clone();
+    let generics = path.segments.last_mut().map(|last| std::mem::take(&mut last.arguments));
+    let named = if path.is_ident("Self") { tree.name.to_token_stream() } else { quote!(#path) };
+    (quote!(<#named as __tree::Tree>), generics.unwrap_or_default())
+}
+
+/// A block that evaluates the node at `index`.
+///
+/// Every node is in tail position, so a link of an `else if` chain can `return` and the next one
+/// simply follow. That keeps a long chain flat, here and in rustc.
+fn branch(tree: &Tree, mut index: usize) -> TokenStream {
+    let walker = walker();
+    let block = generated_at(tree.nodes[index].place().span());
+    let mut code = TokenStream::new();
+    loop {
+        let node = &tree.nodes[index];
+        let (number, statements) = (Literal::usize_unsuffixed(index), &node.statements);
+        let reach = quote!(#walker.0.reach(#number););
+        code.extend(match node.kind {
+            _ if statements.is_empty() => reach,
+            Kind::NoTail => quote!(#reach #(#statements)*),
+            _ => quote!(#walker.0.approach(#number); #(#statements)* #reach),
+        });
+        let span = generated_at(node.span);
+        let tail = match &node.kind {
+            Kind::If { condition, then, otherwise } => {
+                let then = branch(tree, *then);
+                let next = &tree.nodes[*otherwise];
+                if next.block.is_none() && matches!(next.kind, Kind::If { .. }) {
+                    // Without the inner `if`, a diverging branch would make `return` unreachable.
+                    let value = quote_spanned!(span=> if true #then else { __tree::never() });
+                    code.extend(quote_spanned!(span=> if #condition { return #value; }));
+                    index = *otherwise;
+                    continue;
+                }
+                let otherwise = branch(tree, *otherwise);
+                quote_spanned!(span=> if #condition #then else #otherwise)
+            }
+            Kind::Match { scrutinee, arms } => {
+                let cases = arms.iter().map(|arm| &arm.head);
+                let branches = arms.iter().map(|arm| branch(tree, arm.node));
+                quote_spanned!(span=> match #scrutinee { #(#cases => #branches)* })
+            }
+            Kind::Choice { roll, hold, arms } => {
+                let mut chosen = choose(roll.as_ref(), arms);
+                if let Some(hold) = hold {
+                    chosen = unless_held(hold, arms.len(), &chosen);
+                }
+                let numbers = (0..arms.len() - 1).map(Literal::usize_unsuffixed);
+                let cases = numbers.map(ToTokens::into_token_stream).chain([quote!(_)]);
+                let branches = arms.iter().map(|arm| branch(tree, arm.node));
+                let arm = local("arm");
+                quote_spanned!(span=> let #arm = #chosen; match #arm { #(#cases => #branches)* })
+            }
+            Kind::SubTree { path, arguments } => {
+                let (callee, generics) = callee(tree, path);
+                let callee = quote_spanned!(span=> (#callee::walker(#walker.0)));
+                let end = path.segments.last().map_or(span, |last| generated_at(last.ident.span()));
+                quote_spanned!(end=> #callee.decide #generics (#arguments))
+            }
+            Kind::Action { attributes, value } => {
+                let tail = Stmt::Expr(value.clone(), None);
+                quote!(#(#attributes)* #tail)
+            }
+            Kind::NoTail => TokenStream::new(),
+            Kind::MissingElse => quote_spanned!(span=> __tree::missing_else()),
+            // As an expression, the error also keeps rustc from calling the parameters unused.
+            Kind::Invalid(error) => error.to_compile_error(),
+        };
+        return quote_spanned!(block=> { #code #tail });
+    }
+}
+
+fn local(name: &str) -> Ident {
+    format_ident!("__{name}", span = Span::mixed_site())
+}
+
+/// A block that evaluates the roll and each score once, in order, and gives an arm's index.
+fn choose(roll: Option<&Expr>, arms: &[Arm<Expr>]) -> TokenStream {
+    let written: Vec<&Expr> = roll.into_iter().chain(arms.iter().map(|arm| &arm.head)).collect();
+    let names: Vec<Ident> = (0..written.len()).map(|at| local(&format!("score{at}"))).collect();
+    let values = written.iter().map(|value| match untyped(value) {
+        Some(value) => quote!(__tree::constant(#value)),
+        None => quote!(__tree::score(#value)),
+    });
+    let call = |precision: TokenStream| match (roll, &names[..]) {
+        (Some(_), [roll, weights @ ..]) => {
+            quote!(__tree::random(#roll.#precision, [#(#weights.#precision),*]))
+        }
+        _ => quote!(__tree::best([#(#names.#precision),*])),
+    };
+    let (single, double) = (call(quote!(single)), call(quote!(double)));
+    let all_untyped = written.iter().all(|value| untyped(value).is_some());
+    let is_double = local("is_double");
+    quote!({
+        let #is_double = #all_untyped;
+        #(let #names = #values; let #is_double = #is_double | #names.is_double;)*
+        if #is_double { #double } else { #single }
+    })
+}
+
+/// The value as an `f64` expression, if it is an integer literal or only has untyped floats.
+fn untyped(value: &Expr) -> Option<TokenStream> {
+    match bare(value) {
+        Expr::Lit(syn::ExprLit { lit: Lit::Int(whole), .. })
+            if !whole.suffix().starts_with('f') =>
+        {
+            let value = whole.base10_parse().ok().filter(|value: &f64| value.is_finite())?;
+            Some(Literal::f64_unsuffixed(value).into_token_stream())
+        }
+        Expr::Unary(signed) if matches!(signed.op, UnOp::Neg(_)) => {
+            untyped(&signed.expr).map(|value| quote!(-(#value)))
+        }
+        _ => is_untyped_float(value).then(|| value.to_token_stream()),
+    }
+}
+
+fn is_untyped_float(value: &Expr) -> bool {
+    let ends_untyped = |block: &syn::Block| matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if is_untyped_float(tail));
+    match bare(value) {
+        Expr::Lit(literal) => {
+            matches!(&literal.lit, Lit::Float(float) if float.suffix().is_empty())
+        }
+        Expr::Unary(unary) => is_untyped_float(&unary.expr),
+        Expr::Binary(pair) => is_untyped_float(&pair.left) && is_untyped_float(&pair.right),
+        Expr::Block(block) => ends_untyped(&block.block),
+        Expr::Match(cases) => cases.arms.iter().all(|arm| is_untyped_float(&arm.body)),
+        Expr::If(question) => {
+            ends_untyped(&question.then_branch)
+                && question.else_branch.as_ref().is_some_and(|(_, other)| is_untyped_float(other))
+        }
+        _ => false,
+    }
+}
+
+/// The place is copied out and written back, so that `choose` may borrow its owner.
+fn unless_held(hold: &Hold, arms: usize, choose: &TokenStream) -> TokenStream {
+    let Hold { place, now, duration } = hold;
+    let ends: Vec<_> = place.to_token_stream().into_iter().collect();
+    let span = ends.first().map_or_else(Span::call_site, |first| first.span());
+    let borrowed = quote_spanned!(span=> &mut #place);
+    // The same tokens for reading and writing, so that rustc merges its two complaints.
+    let place = quote!(*__tree::place(#borrowed));
+    let (state, time, arm) = (local("state"), local("now"), local("arm"));
+    quote!({
+        let #state = #place;
+        let #time: __tree::Time = #now;
+        let mut #arm = __tree::held(#state, #time, #duration, #arms);
+        if #arm == #arms {
+            #arm = #choose;
+            #place = __tree::hold(#arm, #time);
+        }
+        #arm
+    })
+}

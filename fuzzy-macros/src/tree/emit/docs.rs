@@ -1,0 +1,73 @@
+//! The rustdoc of a tree and of its labels. The user's words in it stay plain text.
+
+use std::fmt::Write;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Meta;
+
+use crate::invocation::Runtime;
+use crate::tree::model::{Kind, Node, Tree};
+
+/// The attributes that follow the tree's own doc comment.
+pub fn of_tree(_runtime: &Runtime, tree: &Tree) -> TokenStream {
+    let documented = tree.attributes.iter().any(
+        |attribute| matches!(&attribute.meta, Meta::NameValue(line) if line.path.is_ident("doc")),
+    );
+    let summary = if documented { "" } else { "A decision tree." };
+    let mut listing = String::new();
+    list(tree, 0, 0, "", &mut listing);
+    let longest_run = listing.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    let listing = format!("\n{fence}text\n{listing}{fence}");
+    quote! {
+        #[doc = #summary]
+        #[doc = "\n# Nodes\n"]
+        #[doc = #listing]
+    }
+}
+
+pub fn of_label(node: &Node) -> String {
+    let doc = node.doc.text();
+    let mut markdown = String::new();
+    for letter in one_line(&if doc.is_empty() { node.code() } else { doc }).chars() {
+        if letter.is_ascii_punctuation() {
+            markdown.push('\\');
+        }
+        markdown.push(letter);
+    }
+    markdown
+}
+
+/// Appends the node at `index`, and all below it, as indented pseudo-code.
+fn list(tree: &Tree, mut index: usize, depth: usize, mut lead: &str, listing: &mut String) {
+    let indent = "    ".repeat(depth);
+    loop {
+        let node = &tree.nodes[index];
+        let label = node.label.as_ref().map_or(String::new(), |_| node.label_text() + ": ");
+        let word = if matches!(node.kind, Kind::If { .. }) { "if " } else { "" };
+        let doc = one_line(&node.doc.text());
+        let comment = if doc.is_empty() { doc } else { format!("  // {doc}") };
+        let _ = writeln!(listing, "{indent}{lead}{label}{word}{}{comment}", one_line(&node.code()));
+        let Kind::If { then, otherwise, .. } = node.kind else {
+            for (answer, child) in node.answers().iter().zip(node.children()) {
+                list(tree, child, depth + 1, &format!("{} => ", one_line(answer)), listing);
+            }
+            return;
+        };
+        list(tree, then, depth + 1, "", listing);
+        match tree.nodes[otherwise].kind {
+            Kind::MissingElse => return,
+            Kind::If { .. } => (index, lead) = (otherwise, "else "),
+            _ => {
+                let _ = writeln!(listing, "{indent}else");
+                return list(tree, otherwise, depth + 1, "", listing);
+            }
+        }
+    }
+}
+
+fn one_line(text: &str) -> String {
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}

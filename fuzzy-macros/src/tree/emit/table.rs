@@ -1,0 +1,71 @@
+//! The entries of `NODES`.
+
+use proc_macro2::{Group, Literal, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{Item, Stmt};
+
+use super::body::callee;
+use crate::invocation::Runtime;
+use crate::tree::model::{Doc, Kind, Tree, generated_at};
+
+pub fn nodes(runtime: &Runtime, tree: &Tree) -> Vec<TokenStream> {
+    // The `use` items in scope at each node, outermost block first.
+    let mut imports: Vec<Vec<TokenStream>> = vec![Vec::new(); tree.nodes.len()];
+    let mut entries = Vec::new();
+    for (index, node) in tree.nodes.iter().enumerate() {
+        let mut in_scope = std::mem::take(&mut imports[index]);
+        let uses = node.statements.iter().filter(|it| matches!(it, Stmt::Item(Item::Use(_))));
+        in_scope.extend(uses.map(|import| without_lints(import.to_token_stream())));
+        let children = node.children();
+        children.iter().for_each(|&child| imports[child].clone_from(&in_scope));
+
+        let (label, doc, code) = (node.label_text(), doc(runtime, &node.doc), node.code());
+        let (answers, children) =
+            (node.answers(), children.into_iter().map(Literal::usize_unsuffixed));
+        let info = quote! {
+            __tree::node(#label, #doc, #code, &[#(__tree::branch(#answers, #children)),*])
+        };
+        entries.push(match &node.kind {
+            Kind::If { .. } => quote!(__tree::TreeNode::If(#info)),
+            Kind::Match { .. } => quote!(__tree::TreeNode::Match(#info)),
+            Kind::Choice { roll: None, .. } => quote!(__tree::TreeNode::Best(#info)),
+            Kind::Choice { roll: Some(_), .. } => quote!(__tree::TreeNode::Random(#info)),
+            Kind::SubTree { path, .. } => {
+                let (callee, _) = callee(tree, path);
+                let scoped = in_scope
+                    .iter()
+                    .rfold(quote!(#callee::info), |inner, import| quote!({ #import #inner }));
+                quote!(__tree::TreeNode::SubTree(#info, #scoped))
+            }
+            Kind::Action { .. } | Kind::NoTail | Kind::MissingElse | Kind::Invalid(_) => {
+                quote!(__tree::TreeNode::Action(#info))
+            }
+        });
+    }
+    entries
+}
+
+fn doc(runtime: &Runtime, doc: &Doc) -> TokenStream {
+    let lines = &doc.0;
+    if doc.is_computed() {
+        quote!(#runtime::core::concat!(#(#lines, "\n"),*).trim_ascii())
+    } else {
+        doc.text().into_token_stream()
+    }
+}
+
+/// A copy that belongs to the macro, so that rustc does not call it an unused import.
+fn without_lints(tokens: TokenStream) -> TokenStream {
+    let copy = |mut token: TokenTree| {
+        let span = generated_at(token.span());
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), without_lints(group.stream())).into();
+        }
+        // The span of `$crate` is what says which crate.
+        if !matches!(&token, TokenTree::Ident(word) if word == "$crate") {
+            token.set_span(span);
+        }
+        token
+    };
+    tokens.into_iter().map(copy).collect()
+}

@@ -1,0 +1,234 @@
+//! A parsed tree. Nodes lie in one list in source order, so no stage recurses along `else if`.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, Generics, Pat, PatType, Path, ReturnType, Stmt, Token, Visibility};
+
+use super::source;
+use crate::diagnostic::{Diagnostics, Lint, Place};
+
+/// The most nodes in one tree. A `TreePath` stores an index as a `u16`.
+pub const MAX_NODES: usize = 10_000;
+
+pub struct Tree {
+    /// All but `#[options]`.
+    pub attributes: Vec<Attribute>,
+    pub allowed: Vec<Lint>,
+    pub visibility: Visibility,
+    pub name: Ident,
+    /// Missing if it could not be read.
+    pub signature: Option<Signature>,
+    /// Never empty. The root is first, and a node's descendants follow it.
+    pub nodes: Vec<Node>,
+    /// Labels seen in code that could not be read, so that their variants still exist.
+    pub stray_labels: Vec<Ident>,
+    pub found: Diagnostics,
+}
+
+pub struct Signature {
+    pub generics: Generics,
+    pub parameters: Vec<PatType>,
+    pub output: ReturnType,
+}
+
+/// A node, with the branch whose tail it is.
+pub struct Node {
+    /// The braces of the branch; a bare node has none.
+    pub block: Option<Span>,
+    pub statements: Vec<Stmt>,
+    pub doc: Doc,
+    pub label: Option<Ident>,
+    /// The first token after the label.
+    pub span: Span,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    If {
+        condition: Expr,
+        then: usize,
+        otherwise: usize,
+    },
+    Match {
+        scrutinee: Expr,
+        arms: Vec<Arm<Case>>,
+    },
+    /// `random` if there is a roll, else `best`.
+    Choice {
+        roll: Option<Expr>,
+        hold: Option<Box<Hold>>,
+        arms: Vec<Arm<Expr>>,
+    },
+    SubTree {
+        path: Path,
+        arguments: Punctuated<Expr, Token![,]>,
+    },
+    Action {
+        attributes: Vec<Attribute>,
+        value: Expr,
+    },
+    /// A branch of statements only.
+    NoTail,
+    MissingElse,
+    /// A branch that could not be read, and why.
+    Invalid(syn::Error),
+}
+
+pub struct Arm<Head> {
+    pub doc: Doc,
+    pub head: Head,
+    pub node: usize,
+}
+
+pub struct Case {
+    pub pattern: Pat,
+    pub guard: Option<Expr>,
+}
+
+pub struct Hold {
+    pub place: Expr,
+    pub now: Expr,
+    pub duration: Expr,
+}
+
+/// The values of `#[doc = ...]` attributes.
+#[derive(Default)]
+pub struct Doc(pub Vec<Expr>);
+
+impl Tree {
+    pub fn cfgs(&self) -> impl Iterator<Item = &Attribute> {
+        self.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"))
+    }
+}
+
+impl Node {
+    pub fn new(span: Span, kind: Kind) -> Self {
+        Self { block: None, statements: Vec::new(), doc: Doc::default(), label: None, span, kind }
+    }
+
+    /// Where to point at the whole branch.
+    pub fn place(&self) -> Place {
+        self.block.unwrap_or(self.span).into()
+    }
+
+    pub fn label_text(&self) -> String {
+        self.label.as_ref().map(|label| label.unraw().to_string()).unwrap_or_default()
+    }
+
+    pub fn children(&self) -> Vec<usize> {
+        match &self.kind {
+            Kind::If { then, otherwise, .. } => vec![*then, *otherwise],
+            Kind::Match { arms, .. } => arms.iter().map(|arm| arm.node).collect(),
+            Kind::Choice { arms, .. } => arms.iter().map(|arm| arm.node).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The user's expressions that this node itself evaluates.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Kind::If { condition: only, .. } | Kind::Action { value: only, .. } => vec![only],
+            Kind::Match { scrutinee, arms } => {
+                let guards = arms.iter().filter_map(|arm| arm.head.guard.as_ref());
+                [scrutinee].into_iter().chain(guards).collect()
+            }
+            Kind::Choice { roll, hold, arms } => {
+                let hold = hold.iter().flat_map(|hold| [&hold.place, &hold.now, &hold.duration]);
+                hold.chain(roll).chain(arms.iter().map(|arm| &arm.head)).collect()
+            }
+            Kind::SubTree { arguments, .. } => arguments.iter().collect(),
+            Kind::NoTail | Kind::MissingElse | Kind::Invalid(_) => Vec::new(),
+        }
+    }
+
+    /// The node as written, without its branches.
+    pub fn head(&self) -> TokenStream {
+        match &self.kind {
+            Kind::If { condition, .. } => quote!(#condition),
+            Kind::Match { scrutinee, .. } => quote!(match #scrutinee),
+            Kind::Choice { roll, hold, .. } => {
+                let word = roll.as_ref().map_or(quote!(best), |roll| quote!(random(#roll)));
+                let hold = hold
+                    .as_deref()
+                    .map(|Hold { place, now, duration }| quote!(hold(#place, #now, #duration)));
+                quote!(#word #hold)
+            }
+            Kind::SubTree { path, arguments } => quote!(tree #path(#arguments)),
+            Kind::Action { attributes: _, value } => quote!(#value),
+            Kind::NoTail if self.statements.is_empty() => quote!(()),
+            Kind::NoTail => self.statements.iter().map(ToTokens::to_token_stream).collect(),
+            Kind::MissingElse | Kind::Invalid(_) => quote!((nothing)),
+        }
+    }
+
+    /// The head, for people.
+    pub fn code(&self) -> String {
+        source::text(self.head())
+    }
+
+    /// For people, what leads to each child.
+    pub fn answers(&self) -> Vec<String> {
+        let answer = |doc: &Doc, head: TokenStream| match doc.text() {
+            text if text.is_empty() => source::text(head),
+            text => text,
+        };
+        match &self.kind {
+            Kind::If { .. } => vec!["yes".to_owned(), "no".to_owned()],
+            Kind::Match { arms, .. } => {
+                arms.iter().map(|arm| answer(&arm.doc, arm.head.to_token_stream())).collect()
+            }
+            Kind::Choice { roll, arms, .. } => {
+                let word = roll.as_ref().map(|_| quote!(weight));
+                arms.iter().map(|Arm { doc, head, .. }| answer(doc, quote!(#word #head))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl ToTokens for Case {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let guard = self.guard.iter();
+        let pattern = &self.pattern;
+        tokens.extend(quote!(#pattern #(if #guard)*));
+    }
+}
+
+impl Doc {
+    /// The trimmed lines, without those that a macro such as `concat!` computes.
+    pub fn text(&self) -> String {
+        let literals: Vec<String> = self.0.iter().filter_map(string_literal).collect();
+        let joined = literals.join("\n");
+        joined.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn is_computed(&self) -> bool {
+        self.0.iter().any(|line| string_literal(line).is_none())
+    }
+}
+
+fn string_literal(value: &Expr) -> Option<String> {
+    match bare(value) {
+        Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text.value()),
+        _ => None,
+    }
+}
+
+/// An expression without its parentheses, visible or not.
+pub fn bare(mut expression: &Expr) -> &Expr {
+    loop {
+        expression = match expression {
+            Expr::Group(inner) => &inner.expr,
+            Expr::Paren(inner) => &inner.expr,
+            _ => return expression,
+        };
+    }
+}
+
+/// A span that points at the user's token but belongs to the macro: errors land there, while
+/// style lints and the user's local variables leave it alone.
+pub fn generated_at(span: Span) -> Span {
+    Span::mixed_site().located_at(span)
+}

@@ -1,0 +1,63 @@
+//! What a `macro_rules!` wrapper passes in invisible brackets.
+
+use proc_macro2::TokenTree;
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, ExprParen, Stmt, Token, token};
+
+use crate::tree::model::{Kind, Node, generated_at};
+
+/// Makes the brackets of each `$e:expr` visible. rustc ignores invisible ones that a proc macro has
+/// rebuilt: with `1 + 2`, `$e * 2` would give 5.
+pub fn parenthesize(node: &mut Node) {
+    node.statements.iter_mut().for_each(|statement| Fragments.visit_stmt_mut(statement));
+    let expressions: Vec<&mut Expr> = match &mut node.kind {
+        Kind::If { condition: only, .. } | Kind::Action { value: only, .. } => vec![only],
+        Kind::Match { scrutinee, arms } => {
+            arms.iter_mut().filter_map(|arm| arm.head.guard.as_mut()).chain([scrutinee]).collect()
+        }
+        Kind::Choice { roll, hold, arms } => hold
+            .iter_mut()
+            .flat_map(|hold| [&mut hold.place, &mut hold.now, &mut hold.duration])
+            .chain(roll)
+            .chain(arms.iter_mut().map(|arm| &mut arm.head))
+            .collect(),
+        Kind::SubTree { arguments, .. } => arguments.iter_mut().collect(),
+        Kind::NoTail | Kind::MissingElse | Kind::Invalid(_) => Vec::new(),
+    };
+    expressions.into_iter().for_each(|expression| Fragments.visit_expr_mut(expression));
+}
+
+/// A `let` passed as `$s:stmt`, which syn would take for the `let` of a condition.
+pub fn binding(input: ParseStream) -> syn::Result<Option<Stmt>> {
+    if !(input.peek(token::Group) && input.peek(Token![let])) {
+        return Ok(None);
+    }
+    let TokenTree::Group(fragment) = input.parse()? else { return Ok(None) };
+    input.parse::<Option<Token![;]>>()?;
+    let binding = fragment.stream();
+    // The fragment may or may not hold its own semicolon.
+    Ok(Block::parse_within.parse2(quote!(#binding;))?.into_iter().next())
+}
+
+struct Fragments;
+
+impl VisitMut for Fragments {
+    fn visit_expr_mut(&mut self, expression: &mut Expr) {
+        visit_mut::visit_expr_mut(self, expression);
+        let Expr::Group(group) = expression else { return };
+        if !group.attrs.is_empty() {
+            return;
+        }
+        let paren_token = token::Paren(generated_at(group.group_token.span));
+        let inner = std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER);
+        *expression = match inner {
+            // syn prints the parentheses that these need, and they read better without.
+            Expr::Lit(_) | Expr::Path(_) | Expr::Field(_) | Expr::Call(_) | Expr::MethodCall(_) => {
+                inner
+            }
+            _ => Expr::Paren(ExprParen { attrs: Vec::new(), paren_token, expr: Box::new(inner) }),
+        };
+    }
+}

@@ -1,0 +1,123 @@
+//! Tokens as a person would write them. `TokenStream`'s own text has a space around every token.
+
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+
+/// Longer text is cut: it is for a line of a log or a box of a diagram.
+const MAX_LETTERS: usize = 200;
+
+/// Operators of more than one character, longest first.
+const COMPOUND: [&str; 23] = [
+    "..=", "<<=", ">>=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", "<<", ">>",
+    "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
+];
+
+/// Whether an operand, rather than an operator, follows this word.
+pub fn is_keyword(word: &str) -> bool {
+    const KEYWORDS: [&str; 17] = [
+        "as", "become", "box", "break", "dyn", "else", "for", "if", "impl", "in", "let", "match",
+        "move", "mut", "return", "while", "yield",
+    ];
+    KEYWORDS.contains(&word)
+}
+
+pub fn text(tokens: TokenStream) -> String {
+    let mut writer = Writer::default();
+    writer.write(tokens);
+    match writer.text.char_indices().nth(MAX_LETTERS) {
+        Some((end, _)) => format!("{}…", &writer.text[..end]),
+        None => writer.text,
+    }
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    /// Whether the last token ended an operand, which tells `a - b` from `-b`.
+    after_operand: bool,
+    /// Whether the last token likes a space after it.
+    spaced: bool,
+    open_generics: usize,
+    in_closure_parameters: bool,
+}
+
+impl Writer {
+    fn write(&mut self, tokens: TokenStream) {
+        let mut marks = String::new();
+        for token in tokens {
+            if let TokenTree::Punct(mark) = &token {
+                marks.push(mark.as_char());
+                if mark.spacing() == Spacing::Joint {
+                    continue;
+                }
+            }
+            self.marks(&std::mem::take(&mut marks));
+            match token {
+                TokenTree::Punct(_) => {}
+                TokenTree::Literal(literal) => self.push(true, &literal.to_string(), true, true),
+                TokenTree::Ident(word) => {
+                    let word = word.to_string();
+                    self.push(true, &word, true, !is_keyword(&word));
+                }
+                TokenTree::Group(group) => self.group(group.delimiter(), group.stream()),
+            }
+        }
+        self.marks(&marks);
+    }
+
+    fn group(&mut self, delimiter: Delimiter, inside: TokenStream) {
+        let (open, close) = match delimiter {
+            Delimiter::None => return self.write(inside),
+            Delimiter::Parenthesis => ("(", ")"),
+            Delimiter::Bracket => ("[", "]"),
+            Delimiter::Brace => ("{", "}"),
+        };
+        let is_brace = delimiter == Delimiter::Brace;
+        let padded = is_brace && !inside.is_empty();
+        self.push(is_brace || !self.after_operand, open, padded, false);
+        self.write(inside);
+        self.push(padded, close, true, true);
+    }
+
+    fn marks(&mut self, mut marks: &str) {
+        while !marks.is_empty() {
+            let closes_generics = self.open_generics > 0 && marks.starts_with('>');
+            let compound = COMPOUND.iter().find(|known| marks.starts_with(**known));
+            let length = compound.filter(|_| !closes_generics).map_or(1, |known| known.len());
+            self.operator(&marks[..length]);
+            marks = &marks[length..];
+        }
+    }
+
+    fn operator(&mut self, mark: &str) {
+        let prefix = !self.after_operand;
+        match mark {
+            "." | "::" | ".." | "..=" => self.push(prefix, mark, false, false),
+            "," | ";" | ":" => self.push(false, mark, true, false),
+            "?" => self.push(false, mark, true, true),
+            "!" | "#" | "'" => self.push(prefix, mark, false, false),
+            "<" if prefix => {
+                self.open_generics += 1;
+                self.push(true, mark, false, false);
+            }
+            ">" if self.open_generics > 0 => {
+                self.open_generics -= 1;
+                self.push(false, mark, true, true);
+            }
+            "|" if self.in_closure_parameters || prefix => {
+                let closes = self.in_closure_parameters;
+                self.in_closure_parameters = !closes;
+                self.push(!closes, mark, closes, false);
+            }
+            "-" | "*" | "&" | "&&" if prefix => self.push(true, mark, false, false),
+            _ => self.push(true, mark, true, false),
+        }
+    }
+
+    fn push(&mut self, space_before: bool, piece: &str, space_after: bool, ends_operand: bool) {
+        if space_before && self.spaced {
+            self.text.push(' ');
+        }
+        self.text.push_str(piece);
+        (self.spaced, self.after_operand) = (space_after, ends_operand);
+    }
+}

@@ -1,0 +1,64 @@
+//! `dot()` and `mermaid()`. `.ci/graphviz` also has Graphviz read the DOT.
+
+use crate::fixtures::*;
+
+fn lines_with(diagram: impl ToString, part: &str) -> Vec<String> {
+    let text = diagram.to_string();
+    text.lines().filter(|line| line.contains(part)).map(|line| line.trim().to_owned()).collect()
+}
+
+#[test]
+fn sub_trees_are_drawn_and_linked() {
+    // 3 nodes of Guard and 7 of Combat: 8 branches and one call.
+    assert_eq!(lines_with(Guard::dot(), " -> ").len(), 9);
+    assert_eq!(lines_with(Guard::dot(), "dashed"), ["t0n1 -> t1n0 [style=dashed];"]);
+    assert_eq!(lines_with(Guard::mermaid(), "-->").len(), 8);
+    assert_eq!(lines_with(Guard::mermaid(), "-.->"), ["t0n1 -.-> t1n0"]);
+    for diagram in [Guard::dot(), Guard::mermaid()] {
+        assert_eq!(lines_with(diagram, "Are you close enough to the enemy?").len(), 1);
+    }
+}
+
+#[test]
+fn a_recursive_tree_is_drawn_once() {
+    assert_eq!(lines_with(Countdown::dot(), "subgraph").len(), 1);
+    assert_eq!(lines_with(Countdown::mermaid(), "-.->"), ["t0n2 -.-> t0n0"]);
+}
+
+#[test]
+fn a_path_is_highlighted() {
+    let (_, path) = Guard::explain(&ARMED_AND_FAR, true);
+    let starts = |lines: Vec<String>| {
+        lines
+            .iter()
+            .map(|line| line.split(['[', '(']).next().unwrap().trim().to_owned())
+            .collect::<Vec<_>>()
+    };
+    let nodes = ["t0n0", "t0n1", "t1n0", "t1n1", "t1n3"];
+    let edges = ["t0n0 -> t0n1", "t0n1 -> t1n0", "t1n0 -> t1n1", "t1n1 -> t1n3"];
+    assert_eq!(
+        starts(lines_with(Guard::dot().highlight(path), "penwidth")),
+        [&nodes[..], &edges].concat()
+    );
+    assert_eq!(starts(lines_with(Guard::mermaid().highlight(path), ":::taken")), nodes);
+    assert_eq!(lines_with(Guard::mermaid().highlight(path), "==>").len(), edges.len());
+    assert!(lines_with(Guard::dot(), "penwidth").is_empty());
+    assert!(lines_with(Hostile::dot().highlight(path), "penwidth").is_empty());
+}
+
+#[test]
+fn labels_stay_text_in_dot() {
+    let node = r#"t0n0 [label="Quoted\nSay \"hi\" &amp; <b>run</b>\nor \\N `not` #1; 100%?\nmatch text"];"#;
+    assert_eq!(lines_with(Hostile::dot(), "Quoted"), [node]);
+    let edge = r#"t0n0 -> t0n1 [label="\"<\\\"&amp;\\\\\""];"#;
+    assert_eq!(lines_with(Hostile::dot(), "-> t0n1"), [edge]);
+}
+
+#[test]
+fn labels_stay_text_in_mermaid() {
+    let node = "t0n0[\"Quoted<br/>Say #quot;hi#quot; #amp; #lt;b#gt;run#lt;/b#gt;<br/>\
+                or #92;N #96;not#96; #35;1; 100#37;?<br/>match text\"]";
+    assert_eq!(lines_with(Hostile::mermaid(), "Quoted"), [node]);
+    let edge = "t0n0 -->|\"a#124;b<br/>#lt;/svg#gt; #96;#96;#96;\"| t0n2";
+    assert_eq!(lines_with(Hostile::mermaid(), "| t0n2"), [edge]);
+}

@@ -1,0 +1,101 @@
+//! The expansion in hostile surroundings. `.ci/tree-users` builds this file in edition 2021 too.
+#![deny(warnings, missing_docs, clippy::pedantic, unused_qualifications, unused_results)]
+#![forbid(unsafe_code, dead_code, unused_parens, unused_braces, unreachable_code)]
+
+mod bare {
+    #![no_implicit_prelude]
+
+    ::fuzzy_rules::decision_tree! {
+        pub tree Every(held: &mut ::fuzzy_rules::Hold, x: f32, n: u8) -> ::core::option::Option<u8> {
+            /// Is it `zero`?
+            Zero: match n {
+                0 => best hold(*held, 0, 5) {
+                    x => tree Leaf(1),
+                    -1 => random(x) { 1 => tree Leaf(2), 0.5 => Unused: tree Leaf(3) }
+                }
+                _ => if x > 0.0 { (if n > 9 { ::core::option::Option::Some(9) } else { Leaf::decide(n) }) }
+            }
+        }
+
+        tree Leaf(n: u8) -> ::core::option::Option<u8> { ::core::option::Option::Some(n) }
+        tree NeverCalled() { Idle: {} }
+    }
+}
+
+#[test]
+fn without_the_prelude() {
+    let mut held = fuzzy_rules::Hold::default();
+    assert_eq!(bare::Every::decide(&mut held, 1.0, 0), Some(1));
+    assert_eq!(bare::Every::explain(&mut held, -1.0, 1).0, None);
+}
+
+#[test]
+#[allow(non_camel_case_types)]
+fn beside_items_with_well_known_names() {
+    mod core {}
+    mod fuzzy_rules {}
+    struct Option;
+    struct f32;
+    struct f64;
+    struct usize;
+    struct u32;
+    struct bool;
+    struct str;
+    struct R;
+    struct Hold;
+    struct TreePath;
+    ::fuzzy_rules::decision_tree! {
+        tree Tree(held: &mut ::fuzzy_rules::Hold, __arm: u8, __score0: u8) -> u8 {
+            Some: best hold(*held, 1, 2) { 1 => None: __arm + __score0, 0.5 => 0 }
+        }
+    }
+    let _ = (Option, f32, f64, usize, u32, bool, str, R, Hold, TreePath);
+    assert_eq!(Tree::decide(&mut ::fuzzy_rules::Hold::default(), 3, 4), 7);
+}
+
+#[test]
+fn inside_a_wrapper() {
+    macro_rules! wrapper {
+        (
+            $(#[$meta:meta])* $vis:vis $name:ident($x:ident: $ty:ty) $doc:literal $label:ident
+            $condition:expr, $sum:expr, $pattern:pat, $weight:literal, $callee:path, $step:stmt, $block:block
+        ) => {
+            fuzzy_rules::decision_tree! {
+                $(#[$meta])*
+                $vis tree $name($x: $ty) -> $ty {
+                    #[doc = $doc]
+                    $label: if !$condition {
+                        match $x {
+                            $pattern => $sum * 2,
+                            3 => $block
+                            _ => random(0.5) { $weight => 0, $weight => tree $callee($x) }
+                        }
+                    } else if $x == 200 $block else { $step; $sum }
+                }
+                tree Twice($x: $ty) -> $ty { 2 * $x }
+                tree Whole() -> $ty $block
+            }
+        };
+    }
+    wrapper! {
+        /// Made by a macro.
+        Made(n: i32) "Small?" Small n > 100 || n < 0, n + 2, 1 | 2, 3, Twice, let _ = n, { 77 }
+    }
+    assert_eq!([1, 3, 5, 200, 101].map(Made::decide), [6, 77, 10, 77, 103]);
+    assert_eq!(Whole::decide(), 77);
+    let (_, path) = Made::explain(1);
+    assert!(path.contains(MadeNode::Small) && path.to_string().ends_with("=> (n + 2) * 2"));
+}
+
+#[test]
+fn with_branches_that_never_return() {
+    fuzzy_rules::decision_tree! {
+        tree Partial(n: u8, _unused: &str) -> u8 {
+            if n == 0 { unreachable!("never asked") } else if n == 1 { return 5; } else {
+                const STEP: u8 = 2;
+                n + STEP
+            }
+        }
+    }
+    assert_eq!((Partial::decide(1, ""), Partial::decide(2, "")), (5, 4));
+}
