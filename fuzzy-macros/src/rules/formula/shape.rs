@@ -110,6 +110,7 @@ impl Curve {
             Self::Product(ref parts) => Expr::call(Op::Mul, both(parts)),
             Self::Distance(ref parts) => Expr::call(Op::Sub, both(parts)).then(Op::Abs),
             Self::Excess(ref parts) => Expr::call(Op::Sub, both(parts)).max(0.0),
+            Self::Formula { ref degree, .. } => degree.map(&|()| x.clone()),
         }
     }
 
@@ -163,6 +164,9 @@ impl Curve {
             }
             Self::Product(ref parts) | Self::Distance(ref parts) | Self::Excess(ref parts) => {
                 parts.iter().flat_map(Self::landmarks).collect()
+            }
+            Self::Formula { over, .. } => {
+                (0..=256).map(|step| over.low + over.width() * f64::from(step) / 256.0).collect()
             }
         }
     }

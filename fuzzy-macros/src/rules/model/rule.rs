@@ -47,7 +47,8 @@ pub struct Atom {
 /// Lists hold two or more conditions, and combine from the left.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
-    /// 1 for fuzzylite's `any`, 0 for a disabled variable.
+    /// 1 for fuzzylite's `any`, 0 for a disabled variable, any degree for jFuzzyLogic's test of an
+    /// output's default.
     Constant(f64),
     Atom(Atom),
     /// Only `Hedge::Not` stands on a list.

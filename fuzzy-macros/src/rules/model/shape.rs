@@ -1,5 +1,8 @@
 //! Membership functions, as the user described them. `formula::shape` has their mathematics.
 
+use super::Range;
+use crate::rules::formula::Expr;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub curve: Curve,
@@ -58,6 +61,11 @@ pub enum Curve {
     Distance(Box<[Curve; 2]>),
     /// max(a - b, 0): jFuzzyLogic's difference of sigmoids.
     Excess(Box<[Curve; 2]>),
+    /// fuzzylite's `Function` of x. Its features are looked for `over` a finite range.
+    Formula {
+        degree: Expr<()>,
+        over: Range,
+    },
 }
 
 /// The degrees just left of x, at x, and just right of it.
@@ -220,6 +228,7 @@ impl Curve {
                     ("sigmoid_difference", mirrored),
                 ]
             }
+            Self::Formula { .. } => return None,
         };
         candidates.into_iter().find(|(name, given)| Self::named(name, given).as_ref() == Ok(self))
     }

@@ -43,6 +43,7 @@ fn curve(described: &Curve) -> String {
         Curve::Product(parts) => format!("{} * {}", curve(&parts[0]), curve(&parts[1])),
         Curve::Distance(parts) => format!("abs({} - {})", curve(&parts[0]), curve(&parts[1])),
         Curve::Excess(parts) => format!("max({} - {}, 0)", curve(&parts[0]), curve(&parts[1])),
+        Curve::Formula { degree, .. } => expr(degree, &|()| "x".to_owned(), 0),
         other => format!("{other:?}"),
     }
 }
@@ -68,17 +69,17 @@ pub fn method(output: &Output) -> Option<String> {
 
 pub fn value(system: &System, value: &Value) -> String {
     match value {
-        Value::Expr(formula) => expr(system, formula, 0),
+        Value::Expr(formula) => expr(formula, &|read| system.name_of(*read).ident.to_string(), 0),
         Value::Point(own, _) | Value::Inverse { shape: own, .. } | Value::DegreeAt(own) => {
             shape(own)
         }
     }
 }
 
-fn expr(system: &System, formula: &Expr<Variable>, tightness: u8) -> String {
+fn expr<Leaf>(formula: &Expr<Leaf>, name: &impl Fn(&Leaf) -> String, tightness: u8) -> String {
     let (op, arguments) = match formula {
         Expr::Constant(value) => return number(*value),
-        Expr::Leaf(variable) => return system.name_of(*variable).ident.to_string(),
+        Expr::Leaf(leaf) => return name(leaf),
         Expr::Call(op, arguments) => (op, arguments),
     };
     let (sign, own) = match op {
@@ -88,11 +89,11 @@ fn expr(system: &System, formula: &Expr<Variable>, tightness: u8) -> String {
         Op::Div => ("/", 2),
         Op::Rem => ("%", 2),
         _ => {
-            let arguments: Vec<_> = arguments.iter().map(|each| expr(system, each, 0)).collect();
+            let arguments: Vec<_> = arguments.iter().map(|each| expr(each, name, 0)).collect();
             return format!("{}({})", op.name(), arguments.join(", "));
         }
     };
-    let (left, right) = (expr(system, &arguments[0], own), expr(system, &arguments[1], own + 1));
+    let (left, right) = (expr(&arguments[0], name, own), expr(&arguments[1], name, own + 1));
     if own < tightness {
         format!("({left} {sign} {right})")
     } else {
