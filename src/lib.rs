@@ -1,6 +1,10 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 
+pub use fuzzy_core::system::{
+    FuzzySystem, FuzzyTrace, InputError, InputProblem, SystemInfo, TermInfo, Value, VariableInfo,
+    VariableKind,
+};
 pub use fuzzy_core::tree::{
     Hold, Latch, NodeInfo, NodeLabel, TreeBranch, TreeDiagram, TreeInfo, TreeNode, TreePath,
     TreeStep,

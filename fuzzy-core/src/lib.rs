@@ -6,4 +6,5 @@
 pub mod defuzzify;
 pub mod math;
 pub mod rules;
+pub mod system;
 pub mod tree;

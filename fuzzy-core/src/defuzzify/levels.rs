@@ -2,12 +2,9 @@
 
 use crate::math::Float;
 
-/// Interpolates a table of `[area, moment]` at a row number that need not be whole.
+/// Row n of a table of `[area, moment]`, and row n + 1. The lowest bits of `number` are n.
 #[inline]
-pub fn level<F: Float, const ROWS: usize>(table: &[[F; 2]; ROWS], row: F) -> [F; 2] {
-    let row = row.least(F::from_index(ROWS - 1));
-    let index = row.to_index().min(ROWS - 2);
-    let share = row - F::from_index(index);
-    let (from, to) = (table[index], table[index + 1]);
-    [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share]
+pub fn level_rows<F: Float, const ROWS: usize>(table: &[[F; 2]; ROWS], number: F) -> [F; 4] {
+    let row = usize::from(number.low_bits()).min(ROWS - 2);
+    [table[row][0], table[row][1], table[row + 1][0], table[row + 1][1]]
 }

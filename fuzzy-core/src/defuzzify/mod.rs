@@ -7,7 +7,7 @@ mod sampled;
 mod sweep;
 
 pub use aggregate::{Aggregate, Layer, bisector, centroid, maximum};
-pub use levels::level;
+pub use levels::level_rows;
 pub use maxima::Maximum;
 pub use sampled::{SampledLayer, Samples};
 pub use sweep::Active;

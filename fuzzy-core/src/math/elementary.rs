@@ -52,8 +52,7 @@ fn is_single<L: Lanes>() -> bool {
 #[inline]
 pub fn exp2<L: Lanes>(x: L) -> L {
     let bias = const { L::EXPONENT_BIAS as f64 };
-    // Adding this rounds to an integer and leaves the biased exponent in the lowest bits.
-    let rounder = L::of(const { (3u64 << (L::FRACTION_BITS - 1)) as f64 } + bias);
+    let rounder = L::of(L::ROUNDER + bias);
     let x = x.greatest(L::of(-bias));
     let rounded = x + rounder;
     let rest = x - (rounded - rounder);

@@ -10,6 +10,8 @@ pub trait Lanes:
     const FRACTION_BITS: u32;
     /// What the exponent field holds for 1.
     const EXPONENT_BIAS: u32;
+    /// Adding this to a small number rounds it, and leaves the integer in the lowest bits.
+    const ROUNDER: f64 = (3u64 << (Self::FRACTION_BITS - 1)) as f64;
 
     /// `value`, rounded, in every lane.
     fn of(value: f64) -> Self;
@@ -52,8 +54,8 @@ pub trait Float: Lanes + PartialOrd + 'static {
 
     /// The same number as an `f64`.
     fn widen(self) -> f64;
-    /// Rounded towards zero; 0 if negative or NaN.
-    fn to_index(self) -> usize;
+    /// The lowest bits of the significand.
+    fn low_bits(self) -> u16;
     /// The nearest float.
     fn from_index(index: usize) -> Self;
 }
@@ -86,9 +88,13 @@ macro_rules! float {
 
             #[inline]
             fn sqrt(self) -> Self {
-                #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+                #[cfg(all(feature = "simd", target_arch = "x86_64", target_feature = "sse2"))]
                 use super::sse2::$sqrt;
-                #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+                #[cfg(not(all(
+                    feature = "simd",
+                    target_arch = "x86_64",
+                    target_feature = "sse2"
+                )))]
                 use libm::$sqrt;
                 $sqrt(self)
             }
@@ -118,8 +124,8 @@ macro_rules! float {
             }
 
             #[inline]
-            fn to_index(self) -> usize {
-                self as u32 as usize
+            fn low_bits(self) -> u16 {
+                self.to_bits() as u16
             }
 
             #[inline]

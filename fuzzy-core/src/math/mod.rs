@@ -6,9 +6,23 @@ mod elementary;
 mod float;
 pub mod norm;
 pub mod op;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(all(feature = "simd", target_arch = "x86_64", target_feature = "sse2"))]
 mod sse2;
 
 pub use float::{Float, Lanes};
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(all(feature = "simd", target_arch = "x86_64", target_feature = "sse2"))]
 pub use sse2::Quad;
+
+/// Keeps the first item where `Quad` exists, and the second elsewhere.
+#[cfg(all(feature = "simd", target_arch = "x86_64", target_feature = "sse2"))]
+#[macro_export]
+macro_rules! if_quads {
+    ({ $($with:tt)* } $without:tt) => { $($with)* };
+}
+
+/// Keeps the first item where `Quad` exists, and the second elsewhere.
+#[cfg(not(all(feature = "simd", target_arch = "x86_64", target_feature = "sse2")))]
+#[macro_export]
+macro_rules! if_quads {
+    ($with:tt { $($without:tt)* }) => { $($without)* };
+}

@@ -1,5 +1,33 @@
 //! Rule bases that are too large, or too sparse, for straight-line code.
 
 mod activation;
+mod grid;
+mod table;
 
 pub use activation::{Activation, Comparison};
+pub use grid::{Grid, GridAxis};
+pub use table::{Filter, RuleTable, Step};
+
+use crate::math::Float;
+
+/// The number of ascending `starts` that `x` has reached.
+#[inline(always)]
+fn interval<F: Float>(starts: &[F], x: F) -> usize {
+    // Counting has no branch to mispredict, but a search wins on long lists.
+    if starts.len() > 32 {
+        return starts.partition_point(|&start| start <= x);
+    }
+    let mut reached = 0u32;
+    for &start in starts {
+        reached += u32::from(start <= x);
+    }
+    reached as usize
+}
+
+/// Copies `length` floats between arrays.
+#[inline]
+pub fn copy<F: Float>(to: &mut [F], at: usize, from: &[F], start: usize, length: usize) {
+    for (to, from) in to.iter_mut().skip(at).zip(from.iter().skip(start)).take(length) {
+        *to = *from;
+    }
+}

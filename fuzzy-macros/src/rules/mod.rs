@@ -7,6 +7,7 @@ pub mod interpreter;
 pub mod model;
 pub mod outline;
 pub mod parse;
+pub mod plan;
 
 use proc_macro2::TokenStream;
 

@@ -2,7 +2,7 @@
 
 use fuzzy_core::defuzzify::{self, Active, Aggregate, Layer};
 
-use super::formula::{Expr, Precision};
+use super::formula::Precision;
 use super::model::{Curve, Hedge, Point, Range, SNorm, Shape, TNorm, Vertex};
 
 /// `[x, degree]` from one end of the range to the other. A repeated x is a vertical edge.
@@ -67,6 +67,13 @@ impl Outline {
             .sum()
     }
 
+    /// The degrees at the ends of a stretch that has no knot inside it.
+    pub fn across(&self, from: f64, to: f64) -> [f64; 2] {
+        let next = self.knots.partition_point(|knot| knot[0] <= from);
+        let ([x0, y0], [x1, y1]) = (self.knots[next - 1], self.knots[next]);
+        [from, to].map(|x| if x < x1 { y0 + (y1 - y0) * ((x - x0) / (x1 - x0)) } else { y1 })
+    }
+
     /// As the generated code holds it.
     pub fn rounded(&self, precision: Precision) -> Self {
         let mut knots: Vec<_> =
@@ -75,37 +82,37 @@ impl Outline {
         Self { knots }
     }
 
-    /// The outermost x at which monotonic `knots` reach `degree`: the left end of their top if
-    /// they rise, the right end if they fall.
-    pub fn side<Leaf: Clone>(
-        precision: Precision,
-        knots: &[[f64; 2]],
-        rises: bool,
-        degree: Expr<Leaf>,
-    ) -> Expr<Leaf> {
-        // Mirroring and shifting x makes it a rising polyline of the degree, from 0.
-        let mut knots = knots.to_vec();
-        if !rises {
-            knots.reverse();
-        }
-        let level = |same: &[[f64; 2]]| {
-            let [first, last] = [same[0][0], same[same.len() - 1][0]];
-            Vertex { x: same[0][1], left: first, at: first, right: last }
-        };
-        let mut vertices: Vec<Vertex> = knots.chunk_by(|a, b| a[1] == b[1]).map(level).collect();
-        if let Some(lowest) = vertices.first_mut().filter(|lowest| lowest.x == 0.0) {
-            (lowest.left, lowest.at) = (lowest.right, lowest.right);
-        }
-        if let Some(highest) = vertices.last_mut() {
-            highest.right = highest.at;
-        }
-        let (origin, sign) = (vertices[0].left, if rises { 1.0 } else { -1.0 });
-        for vertex in &mut vertices {
-            for x in [&mut vertex.left, &mut vertex.at, &mut vertex.right] {
-                *x = (*x - origin) * sign;
-            }
-        }
-        origin + Curve::Polyline(vertices).degree(precision, degree) * sign
+    /// Its left and right side, if it has one hill and no valley.
+    pub fn flanks(&self, precision: Precision) -> Option<[Flank; 2]> {
+        let peak = self.peak();
+        let first = self.knots.iter().position(|knot| knot[1] == peak)?;
+        let last = self.knots.iter().rposition(|knot| knot[1] == peak)?;
+        let left: Vec<[f64; 2]> = self.knots[..=first].iter().rev().copied().collect();
+        let level = self.knots[first..=last].iter().all(|knot| knot[1] == peak);
+        let flanks = [Flank::down(precision, &left)?, Flank::down(precision, &self.knots[last..])?];
+        (level && peak > 0.0).then_some(flanks)
+    }
+}
+
+/// One side of a hill.
+pub struct Flank {
+    /// Where the top ends on this side.
+    pub top: f64,
+    /// How far beyond that the hill reaches, by depth below the peak.
+    pub spread: Curve,
+}
+
+impl Flank {
+    /// `knots` start at the top. `None` if they ever climb again.
+    fn down(precision: Precision, knots: &[[f64; 2]]) -> Option<Self> {
+        let [top, peak] = knots[0];
+        let foot = knots.iter().position(|knot| knot[1] == 0.0).unwrap_or(knots.len() - 1);
+        let depth = |degree: f64| precision.round(precision.round(peak) - precision.round(degree));
+        let points: Vec<_> =
+            knots[..=foot].iter().map(|knot| (depth(knot[1]), (knot[0] - top).abs())).collect();
+        knots
+            .is_sorted_by(|a, b| a[1] >= b[1])
+            .then(|| Self { top, spread: Curve::through(&points) })
     }
 }
 

@@ -41,13 +41,14 @@ impl Shape {
         let Some(range) = within else { return self.curve.inverse(degree / self.height) };
         let x = match &self.curve {
             Curve::Polyline(_) => {
-                let knots = Outline::exact(self, &[], range)?.knots;
-                let rises = knots.is_sorted_by(|a, b| a[1] <= b[1]);
-                let falls = knots.is_sorted_by(|a, b| a[1] >= b[1]);
-                if rises == falls {
-                    return None;
+                let outline = Outline::exact(self, &[], range)?;
+                let [left, right] = outline.flanks(precision)?;
+                let depth = outline.peak() - degree;
+                match (left.top == range.low, right.top == range.high) {
+                    (false, true) => left.top - left.spread.degree(precision, depth),
+                    (true, false) => right.top + right.spread.degree(precision, depth),
+                    _ => return None,
                 }
-                Outline::side(precision, &knots, rises, degree)
             }
             curve => curve.inverse((degree / self.height).min(1.0))?,
         };

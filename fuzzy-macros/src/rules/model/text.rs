@@ -15,6 +15,10 @@ pub fn number(value: f64) -> String {
     }
 }
 
+pub fn range(range: super::Range) -> String {
+    format!("{}..={}", number(range.low), number(range.high))
+}
+
 fn numbers(values: &[f64]) -> String {
     values.iter().map(|value| number(*value)).collect::<Vec<_>>().join(", ")
 }

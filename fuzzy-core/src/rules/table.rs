@@ -1,0 +1,136 @@
+//! Any rules, as short programs, of which only those that can fire are run.
+
+use super::interval;
+use crate::math::Float;
+use crate::math::norm::{SNorm, TNorm};
+
+/// What a word of a rule's program does to the running strength. The rest of the word is an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Starts from an operand.
+    Load,
+    /// Joins an operand by `and`.
+    And,
+    /// Joins an operand by `or`.
+    Or,
+    /// Negates.
+    Not,
+    /// Sets the strength aside, at a depth of nesting.
+    Keep,
+    /// Joins what was set aside by `and`.
+    AndKept,
+    /// Joins what was set aside by `or`.
+    OrKept,
+    /// Joins what was set aside by `xor`.
+    XorKept,
+    /// Multiplies by a weight.
+    Weigh,
+    /// Raises a slot to the strength.
+    Raise,
+    /// Merges the strength into a slot by that slot's norm.
+    Merge,
+}
+
+impl Step {
+    const BITS: u32 = 4;
+
+    /// The word for this step on `index`.
+    pub const fn word(self, index: u32) -> u32 {
+        index << Self::BITS | self as u32
+    }
+
+    #[inline]
+    fn read(word: u32) -> (Self, usize) {
+        use Step::*;
+        const ALL: [Step; 11] =
+            [Load, And, Or, Not, Keep, AndKept, OrKept, XorKept, Weigh, Raise, Merge];
+        let step = ALL.get((word % (1 << Self::BITS)) as usize).copied().unwrap_or(Merge);
+        (step, (word >> Self::BITS) as usize)
+    }
+}
+
+/// The rules that one input lets fire.
+pub struct Filter<'a, F, const WORDS: usize> {
+    /// Where each interval of the input but the first begins.
+    pub starts: &'a [F],
+    /// For each interval, a bit for each rule.
+    pub live: &'a [[u32; WORDS]],
+}
+
+/// The rules of one stage. `WORDS` words have a bit for each.
+pub struct RuleTable<'a, F, const WORDS: usize> {
+    /// One for each of the inputs given to `gather`.
+    pub filters: &'a [Filter<'a, F, WORDS>],
+    /// The steps of every rule.
+    pub program: &'a [u32],
+    /// Where each rule's steps begin, and the last one's end.
+    pub bounds: &'a [u32],
+    /// What `Step::Weigh` refers to.
+    pub weights: &'a [F],
+    /// By slot, for `Step::Merge`.
+    pub merges: &'a [SNorm],
+    /// The block's `and`.
+    pub and: TNorm,
+    /// The block's `or`.
+    pub or: SNorm,
+}
+
+impl<F: Float, const WORDS: usize> RuleTable<'_, F, WORDS> {
+    /// Runs the rules in order, and returns `slots` with their conclusions merged in.
+    #[inline]
+    pub fn gather<const DEPTH: usize, const SLOTS: usize>(
+        &self,
+        inputs: &[F],
+        operands: &[F],
+        mut slots: [F; SLOTS],
+    ) -> [F; SLOTS] {
+        let mut live = [u32::MAX; WORDS];
+        for (filter, &x) in self.filters.iter().zip(inputs) {
+            if let Some(allowed) = filter.live.get(interval(filter.starts, x)) {
+                live.iter_mut().zip(allowed).for_each(|(live, allowed)| *live &= allowed);
+            }
+        }
+        let mut kept = [F::ZERO; DEPTH];
+        for (word, mut bits) in live.into_iter().enumerate() {
+            while bits != 0 {
+                let rule = word * u32::BITS as usize + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                let Some(&[from, to]) = self.bounds.get(rule..rule + 2) else { break };
+                let steps = self.program.get(from as usize..to as usize).unwrap_or(&[]);
+                self.run(steps, operands, &mut kept, &mut slots);
+            }
+        }
+        slots
+    }
+
+    #[inline]
+    fn run(&self, steps: &[u32], operands: &[F], kept: &mut [F], slots: &mut [F]) {
+        let not = |degree: F| (F::ONE - degree).greatest(F::ZERO);
+        let mut strength = F::ZERO;
+        for &word in steps {
+            let (step, index) = Step::read(word);
+            let of = |values: &[F]| values.get(index).copied().unwrap_or(F::ZERO);
+            let set =
+                |values: &mut [F], value: F| values.get_mut(index).map(|place| *place = value);
+            match step {
+                Step::Load => strength = of(operands),
+                Step::And => strength = self.and.apply(strength, of(operands)),
+                Step::Or => strength = self.or.apply(strength, of(operands)),
+                Step::Not => strength = not(strength),
+                Step::Keep => _ = set(kept, strength),
+                Step::AndKept => strength = self.and.apply(of(kept), strength),
+                Step::OrKept => strength = self.or.apply(of(kept), strength),
+                Step::XorKept => {
+                    let (a, b) = (of(kept), strength);
+                    strength = self.or.apply(self.and.apply(a, not(b)), self.and.apply(not(a), b));
+                }
+                Step::Weigh => strength = strength * of(self.weights),
+                Step::Raise => _ = set(slots, strength.greatest(of(slots))),
+                Step::Merge => {
+                    let merge = self.merges.get(index).unwrap_or(&SNorm::Max);
+                    set(slots, merge.apply(of(slots), strength));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What every generated fuzzy system has in common.
+
+pub mod batch;
+mod description;
+mod input_error;
+mod trace;
+
+pub use description::{SystemInfo, TermInfo, VariableInfo, VariableKind, describe};
+pub use input_error::{InputError, InputProblem, check_input};
+pub use trace::{FuzzyTrace, Value, widened, write_trace};
+
+/// A system declared with `fuzzy_rules!`, for code that works with any of them.
+///
+/// Each system has the same calls as inherent methods, so only generic code needs this in scope.
+/// Only the macro implements it.
+pub trait FuzzySystem: Copy + Generated {
+    /// The struct of outputs.
+    type Output: Copy + Default;
+    /// What [`explain`](Self::explain) returns.
+    type Trace: Copy + FuzzyTrace;
+
+    /// Its names, ranges, terms and rules.
+    const DESCRIPTION: &'static SystemInfo;
+
+    /// The outputs for these inputs.
+    #[must_use]
+    fn eval(&self) -> Self::Output;
+
+    /// As [`eval`](Self::eval), but outputs with `default previous` fall back on `previous`.
+    #[must_use]
+    fn eval_after(&self, previous: Self::Output) -> Self::Output;
+
+    /// Checks that no input is NaN or outside its range.
+    ///
+    /// # Errors
+    /// Names the first input that is.
+    fn check(&self) -> Result<(), InputError>;
+
+    /// Sets each output to [`eval_after`](Self::eval_after) of its input and itself, several at a
+    /// time.
+    ///
+    /// # Panics
+    /// If the slices differ in length.
+    fn eval_batch(inputs: &[Self], outputs: &mut [Self::Output]);
+
+    /// The outputs, with the degrees and rule strengths behind them.
+    #[must_use]
+    fn explain(&self) -> Self::Trace;
+
+    /// `eval_after` in a form that a loop can vectorise, if the system has one.
+    #[doc(hidden)]
+    const STRAIGHT_LINE: bool;
+
+    #[doc(hidden)]
+    fn eval_straight_line(&self, previous: Self::Output) -> Self::Output;
+}
+
+/// Keeps the public traits closed, so that they can grow.
+pub trait Generated {}

@@ -1,0 +1,81 @@
+//! The generated rustdoc: terms on each field, and rules on the struct.
+
+use std::fmt::Write;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Context;
+use super::description::definitions;
+use crate::rules::model::{Name, Variable, text};
+
+/// More would only slow the build.
+const MOST_RULES_LISTED: usize = 1000;
+
+impl Context<'_> {
+    /// What follows the user's own docs on the struct of inputs.
+    pub(super) fn system_docs(&self, has_summary: bool) -> TokenStream {
+        let mut docs =
+            String::from(if has_summary { "\n" } else { "The inputs of a fuzzy system.\n" });
+        if let Some(path) = &self.system.imported_from {
+            _ = writeln!(docs, "\nImported from {}.", escaped(path));
+        }
+        let rules = self.rule_texts();
+        docs += "\n# Rules\n\n```text\n";
+        rules.iter().take(MOST_RULES_LISTED).for_each(|rule| _ = writeln!(docs, "{rule};"));
+        if rules.len() > MOST_RULES_LISTED {
+            _ = writeln!(docs, "... and {} more", rules.len() - MOST_RULES_LISTED);
+        }
+        docs += "```";
+        quote!(#[doc = #docs])
+    }
+
+    pub(super) fn field_docs(&self, variable: Variable) -> String {
+        let system = self.system;
+        let name = system.name_of(variable);
+        let mut docs = format!(
+            "{}\n\n",
+            name.docs
+                .lines()
+                .map(|line| line.strip_prefix(' ').unwrap_or(line))
+                .collect::<Vec<_>>()
+                .join("\n")
+        );
+        docs += if let Variable::Input(_) = variable { "Input" } else { "Output" };
+        docs += &original(name);
+        if let Some(range) = system.range_of(variable) {
+            _ = write!(docs, " in `{}`", text::range(range));
+        }
+        if let Variable::Output(output) = variable
+            && let Some(method) = text::method(&system.outputs[output])
+        {
+            _ = write!(docs, " by `{method}`");
+            if let Some(how) = self.plan.as_ref().and_then(|plan| plan.methods[output]) {
+                _ = write!(docs, ", computed {how}");
+            }
+        }
+        docs += ".\n";
+        for (term, definition) in definitions(system, variable) {
+            _ = write!(docs, "\n- `{}`{}", term.text(), original(term));
+            if !definition.is_empty() {
+                _ = write!(docs, ": `{definition}`");
+            }
+            _ = write!(docs, " {}", term.docs.replace('\n', " "));
+        }
+        docs.trim().to_owned()
+    }
+}
+
+fn original(name: &Name) -> String {
+    name.original
+        .as_ref()
+        .map_or(String::new(), |original| format!(" (\"{}\" in the file)", escaped(original)))
+}
+
+/// Text that Markdown and HTML both leave as text.
+fn escaped(text: &str) -> String {
+    let escape = |c: char| {
+        if c.is_alphanumeric() || c == ' ' { c.to_string() } else { format!("&#{};", u32::from(c)) }
+    };
+    text.chars().map(escape).collect()
+}
