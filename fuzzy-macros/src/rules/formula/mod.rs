@@ -146,9 +146,11 @@ impl<Leaf: Clone> Expr<Leaf> {
                 pair[0].bounds(precision, leaf).squared(precision)
             }
             Self::Call(op, arguments) => {
-                let bounds: Vec<_> =
-                    arguments.iter().map(|each| each.bounds(precision, leaf)).collect();
-                Bounds::of(op, precision, &bounds)
+                let mut bounds = [Bounds::UNKNOWN; 4];
+                for (index, argument) in arguments.iter().enumerate() {
+                    bounds[index] = argument.bounds(precision, leaf);
+                }
+                Bounds::of(op, precision, &bounds[..arguments.len()])
             }
         }
     }

@@ -1,0 +1,6 @@
+//! The proofs against brute force. The wording of each diagnostic is tested in `tests/ui`.
+
+mod bounds;
+mod brute_force;
+mod ordinary;
+mod systems;
