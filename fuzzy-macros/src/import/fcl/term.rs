@@ -1,0 +1,113 @@
+//! `TERM name := ...;`
+
+use super::outline::{Statement, joined};
+use crate::import::draft::{Meaning, Tool, Variable};
+use crate::import::formula;
+use crate::import::report::{Line, Report, find, number, quoted};
+use crate::import::sentence::Token;
+use crate::import::shapes::fuzzylite;
+use crate::import::shapes::jfuzzylogic::{self, KINDS, Kind};
+
+pub struct TermReader<'a, 'r> {
+    pub tool: Tool,
+    /// The names of all variables.
+    pub declared: &'a [String],
+    pub report: &'a mut Report<'r>,
+}
+
+impl TermReader<'_, '_> {
+    pub fn add(&mut self, statement: &Statement, variable: &mut Variable) {
+        let line = statement.line();
+        let (name, meaning) = match statement.rest {
+            [name, sign, definition @ ..] if sign.is(":=") && !definition.is_empty() => {
+                (name.text, self.meaning(definition, line))
+            }
+            other => {
+                self.report.error(line, "a term is written `TERM name := (0, 1) (5, 0);`");
+                (other.first().map_or("", |name| name.text), None)
+            }
+        };
+        let earlier = variable.terms.iter().position(|term| term.name == name);
+        if let Some(earlier) = earlier.filter(|_| self.tool == Tool::JFuzzyLogic) {
+            variable.terms.remove(earlier);
+            let (variable, name) = (quoted(&variable.name), quoted(name));
+            let message = format!("{variable} already has a term {name}; this one replaces it");
+            self.report.quirk(line, message);
+        }
+        variable.add_term(name, line, meaning, self.report);
+    }
+
+    fn meaning(&mut self, definition: &[Token], line: Line) -> Option<Meaning> {
+        let (first, rest) = definition.split_first()?;
+        let is_class = find(&fuzzylite::CLASSES, first.text).is_some();
+        if first.is("FUNCTION") {
+            let formula = formula::parse(&joined(rest), self.tool);
+            return self.report.keep(line, formula).map(Meaning::Formula);
+        }
+        if rest.is_empty() && !is_class {
+            return self.number(first).map(Meaning::Constant);
+        }
+        if self.tool == Tool::Fuzzylite && (is_class || find(&KINDS, first.text).is_none()) {
+            let (class, parameters) = match first.text {
+                "(" => ("Discrete", definition),
+                class => (class, rest),
+            };
+            let words = parameters.iter().map(|token| token.text);
+            let words: Vec<_> = words.filter(|word| !matches!(*word, "(" | "," | ")")).collect();
+            return fuzzylite::term(class, &words, line, self.report);
+        }
+        let name = first.text.to_ascii_uppercase();
+        let (kind, parameters) = match first.text {
+            "(" => (Kind::Points, definition),
+            _ => (self.report.choose(line, "membership function", &name, &KINDS)?, rest),
+        };
+        let numbers = match kind {
+            Kind::Shape(..) => parameters.iter().map(|token| self.number(token)).collect(),
+            Kind::Points | Kind::Singletons => self.points(parameters),
+        }?;
+        let curve = self.report.keep(line, jfuzzylogic::curve(&name, kind, &numbers))?;
+        Some(Meaning::Shape(curve.into()))
+    }
+
+    fn points(&mut self, mut rest: &[Token]) -> Option<Vec<f64>> {
+        let mut numbers = Vec::new();
+        loop {
+            rest = match rest {
+                [] => return Some(numbers),
+                [open, x, comma, y, close, rest @ ..]
+                    if open.is("(") && comma.is(",") && close.is(")") =>
+                {
+                    numbers.extend([self.number(x)?, self.number(y)?]);
+                    rest
+                }
+                // jFuzzyLogic recovers from one missing or surplus comma.
+                [open, x, y, close, rest @ ..] if open.is("(") && close.is(")") => {
+                    self.report.quirk(x.line, "the point has no comma; write `(x, degree)`");
+                    numbers.extend([self.number(x)?, self.number(y)?]);
+                    rest
+                }
+                [comma, rest @ ..] if comma.is(",") => {
+                    self.report.quirk(comma.line, "no comma belongs between points; remove it");
+                    rest
+                }
+                [first, ..] => {
+                    let found = quoted(&joined(&rest[..rest.len().min(7)]));
+                    let message = format!("expected a point such as `(2.5, 1)`, found {found}");
+                    self.report.error(first.line, message);
+                    return None;
+                }
+            };
+        }
+    }
+
+    fn number(&mut self, token: &Token) -> Option<f64> {
+        let value = number(token.text).map_err(|not_a_number| {
+            if !self.declared.iter().any(|name| name == token.text) {
+                return not_a_number;
+            }
+            let name = quoted(token.text);
+            format!("{name} is a variable, and run-time term parameters are not supported; write a number")
+        });
+        self.report.keep(token.line, value)
+    }
+}

@@ -1,0 +1,132 @@
+//! The rules of a .fis file: `inputs, outputs (weight) : connective`.
+
+use crate::import::draft::{self, Draft, Method, Rule, joined};
+use crate::import::report::{Line, Report, number, quoted};
+use crate::rules::model::{Atom, Conclusion, Condition, Hedge, Variable};
+
+/// One variable's number in a rule.
+enum Index {
+    Absent,
+    /// fuzzylite's `0.99`.
+    Any {
+        negated: bool,
+    },
+    Term {
+        term: usize,
+        power: Option<f64>,
+        negated: bool,
+    },
+}
+
+pub fn read(line: Line, text: &str, draft: &Draft, report: &mut Report) -> Option<Rule> {
+    let rule = report.keep(line, rule(line, text, draft))?;
+    if rule.conclusions.is_empty() {
+        report.quirk(line, "the rule concludes nothing, so it is left out");
+        return None;
+    }
+    let negated = |conclusion: &Conclusion| conclusion.degree_hedges.contains(&Hedge::Not);
+    if rule.conclusions.iter().any(negated) {
+        let message = "a Sugeno term has no complement; as in Octave, it counts with 1 minus the \
+                       strength of a rule that fires";
+        report.quirk(line, message);
+    }
+    Some(rule)
+}
+
+fn numbers(text: &str) -> Result<Vec<f64>, String> {
+    let words = text.split(|c: char| c.is_whitespace() || ",():;[]".contains(c));
+    words.filter(|word| !word.is_empty()).map(number).collect()
+}
+
+fn rule(line: Line, text: &str, draft: &Draft) -> Result<Rule, String> {
+    let text = text.split(['%', '#']).next().unwrap_or_default();
+    let all =
+        numbers(text).map_err(|cause| format!("{cause}; a rule looks like `1 2, 3 (1) : 1`"))?;
+    let (inputs, outputs) = (draft.inputs.len(), draft.outputs.len());
+    let before_comma = match text.split_once(',') {
+        Some((before, after)) if !after.contains(',') => numbers(before)?.len(),
+        _ => inputs,
+    };
+    if all.len() != inputs + outputs + 2 || before_comma != inputs {
+        let zeros = |count| vec!["n"; count].join(" ");
+        return Err(format!(
+            "the rule does not have a number for each of the system's inputs ({inputs}) and \
+             outputs ({outputs}); write it as {}",
+            quoted(&format!("{}, {} (1) : 1", zeros(inputs), zeros(outputs))),
+        ));
+    }
+    let list = match all[all.len() - 1] {
+        1.0 => Condition::And,
+        2.0 => Condition::Or,
+        other => return Err(format!("the rule ends in {other}; write 1 for AND or 2 for OR")),
+    };
+
+    let mut parts = Vec::new();
+    for (input, (declared, &given)) in draft.inputs.iter().zip(&all).enumerate() {
+        parts.push(match index(given, declared)? {
+            Index::Absent => continue,
+            _ if !declared.enabled => Condition::Constant(0.0),
+            Index::Any { negated } => Condition::Constant(f64::from(!negated)),
+            Index::Term { term, power, negated } => {
+                let atom = Condition::Atom(Atom { variable: Variable::Input(input), term });
+                hedges(power, negated).into_iter().fold(atom, Condition::hedged)
+            }
+        });
+    }
+    if parts.is_empty() {
+        let message = "the rule has no condition; if it tested an output, which a .fis file cannot \
+                       say, export the system as .fll";
+        return Err(message.to_owned());
+    }
+
+    let mut conclusions = Vec::new();
+    for (output, (declared, &given)) in draft.outputs.iter().zip(&all[inputs..]).enumerate() {
+        match index(given, declared)? {
+            Index::Any { .. } => return Err(no_such_term(given, declared)),
+            Index::Term { term, power, negated } if declared.enabled => {
+                let mut conclusion = Conclusion::new(output, term);
+                if let Some((_, Method::Weighted(..))) = declared.method {
+                    conclusion.degree_hedges = hedges(power.map(f64::recip), negated);
+                } else {
+                    conclusion.shape_hedges = hedges(power, negated);
+                }
+                conclusions.push(conclusion);
+            }
+            _ => {}
+        }
+    }
+    let weight = draft::weight(all[inputs + outputs])?;
+    Ok(Rule { line, condition: joined(parts, list), conclusions, weight })
+}
+
+/// The two digits after the point, divided by ten, are Octave's power.
+fn index(given: f64, of: &draft::Variable) -> Result<Index, String> {
+    let (whole, negated) = (given.abs().trunc(), given < 0.0);
+    let hundredths = (100.0 * given.abs().fract()).round();
+    match (whole, hundredths) {
+        (0.0, 0.0) => Ok(Index::Absent),
+        (0.0, 99.0) => Ok(Index::Any { negated }),
+        _ if (1.0..=of.terms.len() as f64).contains(&whole) => {
+            let power = (hundredths > 0.0).then_some(hundredths / 10.0);
+            Ok(Index::Term { term: whole as usize - 1, power, negated })
+        }
+        _ => Err(no_such_term(given, of)),
+    }
+}
+
+fn no_such_term(given: f64, of: &draft::Variable) -> String {
+    let (name, count) = (quoted(&of.name), of.terms.len());
+    format!("the rule uses term {} of {name}, which has {count}", given.abs())
+}
+
+fn hedges(power: Option<f64>, negated: bool) -> Vec<Hedge> {
+    let mut hedges = match power {
+        None | Some(1.0) => Vec::new(),
+        Some(0.5) => vec![Hedge::Somewhat],
+        Some(2.0) => vec![Hedge::Very],
+        Some(4.0) => vec![Hedge::Very; 2],
+        Some(power) => vec![Hedge::Power(power)],
+    };
+    hedges.extend(negated.then_some(Hedge::Not));
+    hedges
+}

@@ -1,0 +1,177 @@
+//! A file's lines, and the errors and warnings found on them.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use proc_macro2::Span;
+use syn::LitStr;
+
+use crate::diagnostic::{Diagnostics, Lint, Place, suggest};
+
+/// The most errors, and the most warnings, that one file gets.
+const MOST_MESSAGES: usize = 20;
+
+/// A line's number, from 1.
+pub type Line = usize;
+
+pub struct Report<'a> {
+    file: Rc<str>,
+    anchor: Span,
+    lines: Rc<[&'a str]>,
+    diagnostics: &'a mut Diagnostics,
+    /// A habit that runs through a whole file is mentioned once.
+    said: HashSet<String>,
+    errors: usize,
+    quirks: usize,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(path: &LitStr, text: &'a str, diagnostics: &'a mut Diagnostics) -> Self {
+        let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+        Self {
+            file: path.value().into(),
+            anchor: path.span(),
+            lines: lines.map(|line| line.trim_matches(is_blank)).collect(),
+            diagnostics,
+            said: HashSet::new(),
+            errors: 0,
+            quirks: 0,
+        }
+    }
+
+    /// The lines that are not empty, trimmed.
+    pub fn lines(&self) -> impl Iterator<Item = (Line, &'a str)> + use<'a> {
+        let lines = Rc::clone(&self.lines);
+        (0..lines.len()).map(move |at| (at + 1, lines[at])).filter(|line| !line.1.is_empty())
+    }
+
+    pub fn place(&self, number: Line) -> Place {
+        let text = excerpt(self.lines.get(number - 1).unwrap_or(&""), 160).into();
+        Place::Line { anchor: self.anchor, file: Rc::clone(&self.file), number, text }
+    }
+
+    pub fn error(&mut self, line: Line, message: impl Into<String>) {
+        let message = message.into();
+        if self.is_full() || !self.said.insert(message.clone()) {
+            return;
+        }
+        self.errors += 1;
+        self.diagnostics.error(&self.place(line), message);
+        if self.is_full() {
+            let message = format!("stopped after {MOST_MESSAGES} errors in `{}`", self.file);
+            self.diagnostics.error(&Place::from(self.anchor), message);
+        }
+    }
+
+    /// An error whose remedy takes a search, which is skipped for a repeat.
+    pub fn error_with(&mut self, line: Line, cause: String, remedy: impl FnOnce() -> String) {
+        if !self.is_full() && self.said.insert(cause.clone()) {
+            self.error(line, format!("{cause}; {}", remedy()));
+        }
+    }
+
+    /// An error in the invocation, not in the file.
+    pub fn error_at(&mut self, place: &Place, message: String) {
+        self.errors += 1;
+        self.diagnostics.error(place, message);
+    }
+
+    /// Something that the file's tool accepts, but that looks like a mistake.
+    pub fn quirk(&mut self, line: Line, message: impl Into<String>) {
+        let message = message.into();
+        if self.quirks < MOST_MESSAGES && self.said.insert(message.clone()) {
+            self.quirks += 1;
+            self.diagnostics.warn(Lint::FileQuirk, &self.place(line), message);
+        }
+    }
+
+    /// Keeps a value, or records why there is none.
+    pub fn keep<T>(&mut self, line: Line, result: Result<T, String>) -> Option<T> {
+        result.map_err(|message| self.error(line, message)).ok()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether to stop reading.
+    pub fn is_full(&self) -> bool {
+        self.errors >= MOST_MESSAGES
+    }
+
+    /// Whether `count` is within a limit. If it is not, nothing more is read or reported.
+    pub fn within(&mut self, line: Line, count: usize, limit: usize, things: &str) -> bool {
+        if count > limit {
+            self.error(line, format!("there are more than {limit} {things}; split the system"));
+            self.errors = MOST_MESSAGES;
+        }
+        count <= limit
+    }
+
+    /// What `word` means in a table, with a warning if its letter case is off.
+    pub fn choose<T: Copy>(
+        &mut self,
+        line: Line,
+        what: &str,
+        word: &str,
+        table: &[(&str, T)],
+    ) -> Option<T> {
+        match table.iter().find(|entry| entry.0.eq_ignore_ascii_case(word)) {
+            Some(&(spelling, meaning)) => {
+                if spelling != word {
+                    self.other_case(line, word, spelling);
+                }
+                Some(meaning)
+            }
+            None => {
+                let known = table.iter().map(|entry| entry.0);
+                self.error_with(line, format!("unknown {what} {}", quoted(word)), || {
+                    remedy(word, known)
+                });
+                None
+            }
+        }
+    }
+
+    pub fn other_case(&mut self, line: Line, written: &str, meant: &str) {
+        let (written, meant) = (quoted(written), quoted(meant));
+        self.quirk(line, format!("{written} is read as {meant}; write it in that letter case"));
+    }
+}
+
+/// What `word`, in any letter case, means in a table.
+pub fn find<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+    table.iter().find(|entry| entry.0.eq_ignore_ascii_case(word)).map(|entry| entry.1)
+}
+
+/// The nearest of `known`, or a list of them.
+pub fn remedy<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    suggest(&excerpt(word, 60), known)
+}
+
+/// A piece of the file, fit for a message.
+pub fn quoted(text: &str) -> String {
+    if text.is_empty() { "nothing".to_owned() } else { format!("`{}`", excerpt(text, 60)) }
+}
+
+fn excerpt(text: &str, most: usize) -> String {
+    let mut letters = text.chars().map(|letter| if is_blank(letter) { ' ' } else { letter });
+    let start: String = letters.by_ref().take(most).collect();
+    if letters.next().is_some() { start + "..." } else { start }
+}
+
+/// White space, a byte order mark, and whatever else cannot be seen.
+pub fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || letter.is_control() || matches!(letter, '\u{feff}' | '\u{200b}')
+}
+
+/// Also `nan` and `inf`.
+pub fn number(word: &str) -> Result<f64, String> {
+    word.parse().map_err(|_| {
+        let mended = word.replace(',', ".").replace(['\u{2212}', '\u{2013}'], "-");
+        match mended.parse::<f64>() {
+            Ok(_) => format!("{} is not a number; write {}", quoted(word), quoted(&mended)),
+            Err(_) => format!("expected a number, found {}", quoted(word)),
+        }
+    })
+}
