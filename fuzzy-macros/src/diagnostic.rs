@@ -183,17 +183,22 @@ impl ToTokens for Diagnostics {
     }
 }
 
+/// The word of `known` that `unknown` may be a typo of.
+pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = unknown.to_lowercase();
+    known
+        .into_iter()
+        .map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word))
+        .min_by_key(|(distance, _)| *distance)
+        .filter(|(distance, _)| *distance <= lower.chars().count().div_ceil(3))
+        .map(|(_, word)| word)
+}
+
 /// The remedy for an unknown word: the nearest of `known`, or else a list of them.
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 12;
     let known: Vec<&str> = known.into_iter().collect();
-    let lower = unknown.to_lowercase();
-    let nearest = known
-        .iter()
-        .map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word))
-        .min_by_key(|(distance, _)| *distance)
-        .filter(|(distance, _)| *distance <= lower.chars().count().div_ceil(3));
-    if let Some((_, word)) = nearest {
+    if let Some(word) = nearest(unknown, known.iter().copied()) {
         return format!("did you mean `{word}`?");
     }
     let listed: Vec<String> = known.iter().take(LISTED).map(|word| format!("`{word}`")).collect();

@@ -1,4 +1,7 @@
-//! Reads the macro's own syntax into the model.
+//! Reads the macro's own syntax into the model: tokens to `syntax`, and that to its `meaning`.
+
+mod meaning;
+mod syntax;
 
 use proc_macro2::TokenStream;
 
@@ -6,6 +9,7 @@ use super::Definition;
 use crate::diagnostic::Diagnostics;
 
 /// The systems, and the errors that belong to none of them.
-pub fn parse(_tokens: TokenStream) -> (Vec<Definition>, Diagnostics) {
-    (Vec::new(), Diagnostics::default())
+pub fn parse(tokens: TokenStream) -> (Vec<Definition>, Diagnostics) {
+    let (systems, stray_errors) = syntax::systems(tokens);
+    (systems.into_iter().map(meaning::definition).collect(), stray_errors)
 }

@@ -1,0 +1,117 @@
+//! Tokens to syntax. A mistake is reported and skipped, and names are not yet looked up.
+
+pub mod attributes;
+pub mod expr;
+pub mod item;
+pub mod rule;
+pub mod table;
+pub mod token;
+pub mod variable;
+
+use proc_macro2::{Delimiter, Span, TokenStream};
+use syn::{Attribute, LitStr, Visibility};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, nearest};
+use item::{ITEMS, Items};
+use token::{Cursor, Parsed, Token, Word};
+
+pub struct System {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub name: Word,
+    pub body: Body,
+    /// Its errors so far.
+    pub found: Diagnostics,
+}
+
+pub enum Body {
+    Items(Items),
+    File(LitStr),
+}
+
+const EXAMPLE: &str = "write `system Name { ... }` or `system Name from \"file.fll\";`";
+
+/// The systems, and the errors that belong to none of them.
+pub fn systems(stream: TokenStream) -> (Vec<System>, Diagnostics) {
+    let tokens = token::lex(stream);
+    let mut cursor = Cursor::new(&tokens, Span::call_site());
+    let (mut systems, mut stray) = (Vec::new(), Diagnostics::default());
+    let mut after_error = false;
+    while !cursor.is_empty() {
+        let start = cursor;
+        let read = system(&mut cursor);
+        let failed = read.is_err();
+        match read {
+            Ok(system) => systems.push(system),
+            Err(error) => {
+                if !after_error {
+                    stray.push(error);
+                }
+                if cursor.rest.len() == start.rest.len() {
+                    cursor.take(1);
+                }
+                cursor.take_until(at_system);
+            }
+        }
+        after_error = failed;
+        while cursor.eat(";") || cursor.eat(",") {}
+    }
+    (systems, stray)
+}
+
+fn at_system(cursor: &Cursor) -> bool {
+    cursor.at("#") || ["pub", "system"].contains(&cursor.keyword_at(0))
+}
+
+/// The tokens of `pub` or `pub(...)`.
+fn visibility<'a>(cursor: &mut Cursor<'a>) -> Option<Cursor<'a>> {
+    let scope = cursor.rest.get(1).and_then(|next| next.inside(Delimiter::Parenthesis));
+    (cursor.keyword_at(0) == "pub").then(|| cursor.take(1 + scope.iter().count()))
+}
+
+fn system(cursor: &mut Cursor) -> Parsed<System> {
+    let mut found = Diagnostics::default();
+    let attributes = attributes::attributes(cursor, &mut found);
+    let visibility = visibility(cursor).map_or(Visibility::Inherited, |tokens| {
+        syn::parse2(token::stream(tokens.rest)).unwrap_or_else(|_| {
+            found.error(&tokens.place(), "this is not a visibility; write `pub` or `pub(crate)`");
+            Visibility::Public(Default::default())
+        })
+    });
+    if !cursor.eat_keyword("system") {
+        let keyword = cursor.keyword_at(0);
+        if keyword != "struct" && nearest(keyword, ["system"]).is_none() {
+            return Err(not_a_system(cursor));
+        }
+        found.push(cursor.expected("`system`", EXAMPLE));
+        cursor.take(1);
+    }
+    let name = cursor.word("the system's name", EXAMPLE)?;
+    let body = if cursor.eat_keyword("from") {
+        Body::File(cursor.string("a path in quotes", "write `from \"controllers/tipper.fis\";`")?)
+    } else {
+        let no_body = cursor.expected("`{` or `from`", EXAMPLE);
+        let skipped =
+            cursor.take_until(|next| at_system(next) || next.peek().is_some_and(Token::is_braces));
+        let Some(inside) = cursor.eat_group(Delimiter::Brace) else { return Err(no_body) };
+        if !skipped.is_empty() {
+            found.push(no_body);
+        }
+        Body::Items(item::items(inside, &mut found))
+    };
+    Ok(System { attributes, visibility, name, body, found })
+}
+
+fn not_a_system(cursor: &Cursor) -> Diagnostic {
+    match cursor.keyword_at(0) {
+        "tree" => {
+            cursor.error(1, "`fuzzy_rules!` declares systems; put a tree in `decision_tree!`")
+        }
+        item if ITEMS.contains(&item) => cursor
+            .error(1, format!("`{item}` belongs to a system; put it in `system Name {{ ... }}`")),
+        "enum" | "use" | "fn" | "impl" | "type" => {
+            cursor.error(1, "`fuzzy_rules!` holds only systems; move this outside the macro")
+        }
+        _ => cursor.expected("`system`", EXAMPLE),
+    }
+}

@@ -1,0 +1,98 @@
+//! `table output by rows, columns { header; row: cells; ... }`
+
+use proc_macro2::Delimiter;
+
+use super::token::{Cursor, Parsed, Word};
+use crate::diagnostic::{Diagnostics, Place};
+
+pub struct Table {
+    pub output: Word,
+    pub row_variable: Word,
+    pub column_variable: Word,
+    /// `None` if it could not be read.
+    pub header: Option<Line>,
+    pub rows: Vec<(Word, Line)>,
+}
+
+pub struct Line {
+    pub cells: Vec<Word>,
+    pub place: Place,
+}
+
+const EXAMPLE: &str = "write `table y by rows, columns { ... }`";
+
+/// Reads what follows `table`.
+pub fn table(mut cursor: Cursor, found: &mut Diagnostics) -> Parsed<Table> {
+    const TWO: &str = "a table has two variables, as in `by rows, columns`; use `rules` otherwise";
+    let output = cursor.word("an output", EXAMPLE)?;
+    if !cursor.eat_keyword("by") {
+        return Err(cursor.expected("`by`", EXAMPLE));
+    }
+    let row_variable = cursor.word("the variable of the rows", EXAMPLE)?;
+    if !cursor.eat(",") {
+        return Err(cursor.expected("`,`", TWO));
+    }
+    let column_variable = cursor.word("the variable of the columns", TWO)?;
+    cursor.eat(",");
+    let mut body = cursor.eat_group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", TWO))?;
+    cursor.end("the next item", "remove this")?;
+
+    let header = line(&mut body).and_then(|header| match header.cells[..] {
+        [] => Err(body.error(
+            1,
+            format!(
+                "a table starts with its columns; list terms of `{column_variable}`, then a `;`"
+            ),
+        )),
+        _ => Ok(header),
+    });
+    let mut lacks_semicolon = None;
+    let header = recover(header, &mut body, found);
+    let (mut rows, mut was_read) = (Vec::new(), header.is_some());
+    while !body.is_empty() {
+        if body.eat(";") {
+            was_read = false;
+            continue;
+        }
+        if was_read {
+            lacks_semicolon.get_or_insert_with(|| body.missing("`;`", "end each line with one"));
+        }
+        let row = row(&mut body, &row_variable);
+        let row = recover(row, &mut body, found);
+        was_read = row.is_some();
+        rows.extend(row);
+    }
+    lacks_semicolon.into_iter().for_each(|error| found.push(error));
+    Ok(Table { output, row_variable, column_variable, header, rows })
+}
+
+fn recover<T>(parsed: Parsed<T>, body: &mut Cursor, found: &mut Diagnostics) -> Option<T> {
+    if parsed.is_err() {
+        body.take_until(|next| next.at(";") || next.at_label());
+    }
+    parsed.map_err(|error| found.push(error)).ok()
+}
+
+fn row(body: &mut Cursor, variable: &Word) -> Parsed<(Word, Line)> {
+    let remedy = || format!("start each row with a term of `{variable}` and a colon");
+    let Some(label) = body.eat_word() else { return Err(body.expected("a row", &remedy())) };
+    if !body.eat(":") {
+        return Err(body.missing("`:`", &remedy()));
+    }
+    Ok((label, line(body)?))
+}
+
+fn line(body: &mut Cursor) -> Parsed<Line> {
+    let start = *body;
+    let mut cells = Vec::new();
+    while !body.is_empty() && !body.at(";") && !body.at_label() {
+        if body.at("#") {
+            let message = "attributes and doc comments cannot stand inside a table; \
+                           put them before it, or write a `//` comment";
+            return Err(body.error(2, message));
+        }
+        cells.push(body.word("a term", "a cell is one term, or `_` for no rule")?);
+        body.eat(",");
+    }
+    Ok(Line { cells, place: body.since(&start) })
+}

@@ -1,0 +1,312 @@
+//! `input` and `output` items, and the lists in braces that they share with `expect`.
+
+use proc_macro2::{Delimiter, TokenStream};
+
+use super::attributes::{Preamble, preamble};
+use super::expr::{Expr, expr};
+use super::token::{Cursor, Parsed, Token, Word, stream};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, nearest};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Input,
+    Output,
+}
+
+/// The clauses of a declaration. Whether they go together is a matter of meaning.
+pub struct Declaration {
+    pub role: Role,
+    pub preamble: Preamble,
+    pub name: Word,
+    pub type_: Option<Clause<Type>>,
+    pub range: Option<Clause<[Expr; 2]>>,
+    pub method: Option<Clause<Expr>>,
+    pub above: Option<Clause<Expr>>,
+    pub from: Option<Clause<Word>>,
+    pub default: Option<Clause<Expr>>,
+    pub evenly: Option<Clause<()>>,
+    pub members: Option<Members>,
+    /// A clause could not be read, so one that seems to be missing is no new mistake.
+    pub damaged: bool,
+}
+
+pub struct Clause<T> {
+    pub value: T,
+    /// With its keyword.
+    pub place: Place,
+}
+
+pub enum Type {
+    Degree,
+    Bool,
+    Enum(TokenStream),
+}
+
+/// `{ name: value, name, ... }`
+pub struct Members {
+    pub list: Vec<Member>,
+    pub place: Place,
+    /// A name could not be read, so the list may lack some.
+    pub damaged: bool,
+}
+
+pub struct Member {
+    pub preamble: Preamble,
+    pub name: Word,
+    pub value: Option<Expr>,
+}
+
+pub const CLAUSES: [&str; 6] = ["in", "by", "above", "from", "default", "evenly"];
+
+impl Role {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Output => "output",
+        }
+    }
+
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::Input => "write `input x in 0..=10 { low: falling(0, 5), ... }`",
+            Self::Output => "write `output y in 0..=10 by centroid { low: falling(0, 5), ... }`",
+        }
+    }
+}
+
+/// Reads what follows `input` or `output`.
+pub fn declaration(
+    role: Role,
+    preamble: Preamble,
+    mut cursor: Cursor,
+    found: &mut Diagnostics,
+) -> Parsed<Declaration> {
+    if cursor.keyword_at(0) == "in" && cursor.keyword_at(1) != "in" {
+        return Err(cursor.expected("a name", role.example()));
+    }
+    let mut declared = Declaration {
+        role,
+        preamble,
+        name: cursor.word("a name", role.example())?,
+        type_: None,
+        range: None,
+        method: None,
+        above: None,
+        from: None,
+        default: None,
+        evenly: None,
+        members: None,
+        damaged: false,
+    };
+    while !cursor.is_empty() {
+        let start = cursor;
+        if let Err(error) = declared.clause(&mut cursor, found) {
+            if !std::mem::replace(&mut declared.damaged, true) {
+                found.push(error);
+            }
+            cursor = start;
+            cursor.take(1);
+            cursor.take_until(at_clause);
+        }
+    }
+    Ok(declared)
+}
+
+fn at_clause(cursor: &Cursor) -> bool {
+    CLAUSES.contains(&cursor.keyword_at(0)) || cursor.peek().is_some_and(Token::is_braces)
+}
+
+impl Declaration {
+    fn clause(&mut self, cursor: &mut Cursor, found: &mut Diagnostics) -> Parsed<()> {
+        let start = *cursor;
+        if self.members.is_none()
+            && let Some(members) = members(cursor, found)
+        {
+            self.members = Some(members);
+            return Ok(());
+        }
+        if cursor.eat(":") {
+            return fill(&mut self.type_, type_(cursor)?, cursor.since(&start));
+        }
+        let keyword = start.keyword_at(0);
+        cursor.take(1);
+        let mut value = |what, example| {
+            if cursor.is_empty() || at_clause(cursor) || cursor.at("=") || cursor.at(":") {
+                return Err(cursor.expected(what, &format!("write `{keyword} {example}`")));
+            }
+            Ok((expr(cursor)?, cursor.since(&start)))
+        };
+        match keyword {
+            "in" => fill(&mut self.range, range(cursor, found)?, cursor.since(&start)),
+            "by" => value("a method", "centroid")
+                .and_then(|(method, place)| fill(&mut self.method, method, place)),
+            "above" => value("a threshold", "0.5")
+                .and_then(|(threshold, place)| fill(&mut self.above, threshold, place)),
+            "default" => value("a value", "0")
+                .and_then(|(default, place)| fill(&mut self.default, default, place)),
+            "from" => {
+                let source = cursor.word("an input or output", "write `from skill`")?;
+                fill(&mut self.from, source, cursor.since(&start))
+            }
+            "evenly" => fill(&mut self.evenly, (), cursor.since(&start)),
+            _ => Err(match nearest(keyword, CLAUSES) {
+                Some(meant) => {
+                    start.error(1, format!("unknown word `{keyword}`; did you mean `{meant}`?"))
+                }
+                None => self.unexpected(&start),
+            }),
+        }
+    }
+
+    fn unexpected(&self, cursor: &Cursor) -> Diagnostic {
+        match (&self.type_, &self.range, &self.method, self.role) {
+            _ if self.members.is_some() => cursor.expected("the next item", "remove this"),
+            (Some(Clause { value: Type::Bool, .. }), .., Role::Output) if self.above.is_none() => {
+                cursor.expected("`above`", "write `bool above 0.5`")
+            }
+            (Some(Clause { value: Type::Enum(_), .. }), ..) => {
+                cursor.expected("`{`", "list the enum's variants in braces")
+            }
+            (Some(_), ..) => cursor.expected("`;`", "end the item here"),
+            (None, None, None, _) => cursor.expected("`in` or `:`", self.role.example()),
+            (None, Some(_), None, Role::Output) => cursor.expected("`by`", self.role.example()),
+            _ => cursor.expected("`{`", self.role.example()),
+        }
+    }
+}
+
+fn fill<T>(clause: &mut Option<Clause<T>>, value: T, place: Place) -> Parsed<()> {
+    if clause.is_some() {
+        return Err(Diagnostic::error(&place, "this clause is given twice; keep one"));
+    }
+    *clause = Some(Clause { value, place });
+    Ok(())
+}
+
+fn type_(cursor: &mut Cursor) -> Parsed<Type> {
+    const REMEDY: &str = "write `degree`, `bool` or an enum, or `in 0..=10` with no colon";
+    let start = *cursor;
+    cursor.eat("::");
+    cursor.word("a type", REMEDY)?;
+    while cursor.eat("::") {
+        cursor.word("a name", "complete the path")?;
+    }
+    let path = { start }.take(start.rest.len() - cursor.rest.len());
+    match if path.rest.len() == 1 { path.keyword_at(0) } else { "" } {
+        "degree" => Ok(Type::Degree),
+        "bool" => Ok(Type::Bool),
+        "f32" | "f64" | "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" => {
+            Err(path.error(
+                1,
+                "a number is declared by its range, not its type; write `name in 0..=10` with no \
+                 colon, and for `f64` put `#[options(float = f64)]` on the system",
+            ))
+        }
+        _ if cursor.at("<") => {
+            Err(cursor.error(1, "a type here takes no `<...>`; name a plain enum or an alias"))
+        }
+        _ => match syn::parse2::<syn::Path>(stream(path.rest)) {
+            Ok(_) => Ok(Type::Enum(stream(path.rest))),
+            Err(_) => Err(start.expected("a type", REMEDY)),
+        },
+    }
+}
+
+fn range(cursor: &mut Cursor, found: &mut Diagnostics) -> Parsed<[Expr; 2]> {
+    const REMEDY: &str = "write both ends, as in `0..=100`";
+    if cursor.at("..") || at_clause(cursor) {
+        return Err(cursor.expected("the start of a range", REMEDY));
+    }
+    if cursor.peek().is_some_and(|next| next.inside(Delimiter::Bracket).is_some()) {
+        return Err(cursor.expected("a range", REMEDY));
+    }
+    let low = expr(cursor)?;
+    let dots = *cursor;
+    let Some(marks) = ["..=", "...", ".."].into_iter().find(|marks| cursor.eat(marks)) else {
+        return Err(cursor.expected("`..=`", REMEDY));
+    };
+    if cursor.is_empty() || at_clause(cursor) {
+        return Err(cursor.expected("the end of the range", REMEDY));
+    }
+    if marks != "..=" {
+        found.push(dots.error(marks.len(), "a range includes both its ends; write `..=`"));
+    }
+    Ok([low, expr(cursor)?])
+}
+
+/// The list in the braces at the cursor, if they are there.
+pub fn members(outer: &mut Cursor, found: &mut Diagnostics) -> Option<Members> {
+    let place = { *outer }.take(1).place();
+    let mut cursor = outer.eat_group(Delimiter::Brace)?;
+    let mut members = Members { list: Vec::new(), place, damaged: false };
+    // A wrong habit is one mistake, however often it shows in a list.
+    let (mut wrong_colon, mut wrong_comma) = (None, None);
+    while !cursor.is_empty() {
+        let preamble = preamble(&mut cursor, found);
+        match cursor.word("a name", "start each entry with its name, as in `low: falling(0, 5)`") {
+            Ok(name) => {
+                let value = value(&mut cursor, &mut wrong_colon, found);
+                members.list.push(Member { preamble, name, value });
+            }
+            Err(error) => {
+                found.push(error);
+                members.damaged = true;
+                cursor.take_until(at_separator);
+            }
+        }
+        if !cursor.is_empty() && !cursor.eat(",") {
+            wrong_comma.get_or_insert_with(|| match cursor.at(";") {
+                true => cursor.expected("`,`", "put commas between the entries"),
+                false => cursor.missing("`,`", "put commas between the entries"),
+            });
+            cursor.eat(";");
+        }
+    }
+    wrong_colon.into_iter().chain(wrong_comma).for_each(|error| found.push(error));
+    Some(members)
+}
+
+fn at_separator(cursor: &Cursor) -> bool {
+    cursor.at(",") || cursor.at(";")
+}
+
+fn at_entry_end(cursor: &Cursor) -> bool {
+    let at_assignment = cursor.word_at(0).is_some() && cursor.marks_at(1, "=");
+    cursor.is_empty()
+        || at_separator(cursor)
+        || cursor.at("#")
+        || cursor.at_label()
+        || at_assignment
+}
+
+fn value(
+    cursor: &mut Cursor,
+    wrong_colon: &mut Option<Diagnostic>,
+    found: &mut Diagnostics,
+) -> Option<Expr> {
+    let is_call = cursor.rest.get(1).and_then(|next| next.inside(Delimiter::Parenthesis)).is_some();
+    if at_entry_end(cursor) || (cursor.word_at(0).is_some() && !is_call) {
+        return None;
+    }
+    let start = *cursor;
+    let has_colon = !cursor.at(":=") && cursor.eat(":");
+    let no_colon = || start.expected("`:`", "write `name: value`");
+    let mut read = || {
+        if !has_colon {
+            if !([":=", "=>", "="].into_iter().any(|marks| cursor.eat(marks)) || is_call) {
+                return Err(no_colon());
+            }
+            wrong_colon.get_or_insert_with(no_colon);
+        }
+        let value = expr(cursor)?;
+        if !at_entry_end(cursor) {
+            return Err(cursor.expected("`,` or an operator", "put commas between the entries"));
+        }
+        Ok(value)
+    };
+    Some(read().unwrap_or_else(|error| {
+        found.push(error);
+        cursor.take_until(|next| at_separator(next) || next.at_label());
+        Expr::invalid(cursor.since(&start))
+    }))
+}
