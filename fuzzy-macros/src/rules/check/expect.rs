@@ -13,19 +13,16 @@ pub fn check(system: &System, sound: &[bool], report: &mut Report) {
     for expectation in &system.expectations {
         let run = interpreter.run(&expectation.inputs, None);
         for expected in expectation.outputs.iter().filter(|expected| sound[expected.output]) {
-            if !is_met(system, expected, run.outputs[expected.output]) {
+            if !is_met(expected, run.outputs[expected.output]) {
                 report.error(&expected.place, message(system, expected, &run));
             }
         }
     }
 }
 
-fn is_met(system: &System, expected: &Expected, found: f64) -> bool {
-    // A value exactly half a unit away must not fail on how it happens to round.
-    let rounding = 2.0 * system.precision.epsilon() * expected.value.abs();
-    let slack = if system.outputs[expected.output].is_float() { rounding } else { 0.0 };
+fn is_met(expected: &Expected, found: f64) -> bool {
     (found.is_nan() && expected.value.is_nan())
-        || (found - expected.value).abs() <= expected.tolerance + slack
+        || (found - expected.value).abs() <= expected.tolerance
 }
 
 fn message(system: &System, expected: &Expected, run: &Run) -> String {

@@ -109,8 +109,10 @@ impl Gap<'_> {
         let reach = self.reach(axes, &inputs).unwrap_or_default();
         let remedy = match output.default {
             None => format!("{cure}, or write {}", defaults(output)),
-            Some(Fallback::Value(value)) => format!("it is {} there; {cure}", text::number(value)),
-            Some(_) => format!("it keeps its previous value there; {cure}"),
+            Some(Fallback::Value(value)) => {
+                format!("{cure}, or accept that it is {} there", text::number(value))
+            }
+            Some(_) => format!("{cure}, or accept that it keeps its previous value there"),
         };
         format!("no rule sets `{}`{at}{cause}{reach}; {remedy}", output.name.text())
     }
@@ -167,7 +169,7 @@ impl Gap<'_> {
             let is_float = |&input: &usize| axes[input].floats.is_some();
             inputs.iter().any(is_float).then(|| "; the gap is that one point".to_owned())?
         } else {
-            format!("; the gap is wherever {}", limits.join(" and "))
+            format!("; the gap covers {}", limits.join(" and "))
         })
     }
 
