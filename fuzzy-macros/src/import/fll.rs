@@ -220,7 +220,10 @@ impl<'a> Setting<'a, '_> {
                     let meaning = fuzzylite::term(class, parameters, self.line, self.report);
                     variable.add_term(name, self.line, meaning, self.report);
                 }
-                _ => self.error("a term is a name, a kind and numbers: `term: low Ramp 1 0`"),
+                other => {
+                    self.error("a term is a name, a kind and numbers: `term: low Ramp 1 0`");
+                    variable.add_term(other.first().unwrap_or(&""), self.line, None, self.report);
+                }
             },
             _ => return false,
         }

@@ -14,6 +14,8 @@ mod report;
 mod scope;
 mod sentence;
 mod shapes;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

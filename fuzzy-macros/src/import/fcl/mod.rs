@@ -18,8 +18,8 @@ pub fn read(block: Option<&LitStr>, report: &mut Report) -> Draft {
     let sections = outline::sections(&tokens, block, report).unwrap_or_default();
     let mut draft = Draft::new(dialect::tool(&sections));
     if draft.tool == Tool::JFuzzyLogic {
-        let statements = sections.iter().flat_map(|section| &section.statements);
-        if let Some(open) = statements.into_iter().find(|statement| !statement.has_semicolon) {
+        let mut statements = sections.iter().flat_map(|section| &section.statements);
+        if let Some(open) = statements.find(|statement| !statement.has_semicolon) {
             report.quirk(open.first.line, "the statement has no `;` at its end; add one");
         }
     }

@@ -10,6 +10,7 @@ use crate::import::shapes::jfuzzylogic::{self, KINDS, Kind};
 
 pub struct TermReader<'a, 'r> {
     pub tool: Tool,
+    pub of_output: bool,
     /// The names of all variables.
     pub declared: &'a [String],
     pub report: &'a mut Report<'r>,
@@ -65,6 +66,15 @@ impl TermReader<'_, '_> {
             Kind::Shape(..) => parameters.iter().map(|token| self.number(token)).collect(),
             Kind::Points | Kind::Singletons => self.points(parameters),
         }?;
+        match (kind, &numbers[..]) {
+            (Kind::Singletons, &[x, 1.0]) => return Some(Meaning::Constant(x)),
+            (Kind::Singletons, _) if self.of_output => {
+                let message = "`SINGLETONS` is not supported on an output; make each point a term";
+                self.report.error(line, message);
+                return None;
+            }
+            _ => {}
+        }
         let curve = self.report.keep(line, jfuzzylogic::curve(&name, kind, &numbers))?;
         Some(Meaning::Shape(curve.into()))
     }

@@ -31,7 +31,8 @@ pub fn read(sections: &[Section], draft: &mut Draft, report: &mut Report) {
     for section in sections.iter().filter(|own| matches!(own.kind, Kind::Fuzzify | Kind::Defuzzify))
     {
         let Some(entry) = entries.named_by(section, report) else { continue };
-        let mut terms = TermReader { tool: draft.tool, declared: &declared, report };
+        let of_output = section.kind == Kind::Defuzzify;
+        let mut terms = TermReader { tool: draft.tool, of_output, declared: &declared, report };
         entry.define(section, &mut terms);
     }
     for mut entry in entries.0 {

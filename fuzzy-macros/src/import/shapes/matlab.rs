@@ -82,6 +82,10 @@ pub fn term(
     };
     let mut numbers = report.keep(line, numbers(list))?;
     let takes = wrong_count(name, count, numbers.len());
+    if numbers.len() > count && list.split_whitespace().count() == count {
+        report.error(line, format!("{takes}; commas part numbers, so write decimals with a point"));
+        return None;
+    }
     if numbers.len() < count {
         report.error(line, takes);
         return None;

@@ -20,6 +20,9 @@ fn finite(parameters: &[f64]) -> Result<(), String> {
 }
 
 fn ascending(values: &[f64]) -> Result<(), String> {
+    if values.iter().any(|value| value.is_nan()) {
+        return finite(&[f64::NAN]);
+    }
     match values.windows(2).find(|pair| !pair.is_sorted()) {
         Some(pair) => Err(format!(
             "the term's points are out of order: {} comes after {}; list them from left to right",

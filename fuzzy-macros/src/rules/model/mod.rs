@@ -6,6 +6,7 @@
 mod rule;
 pub mod schedule;
 mod shape;
+pub mod source;
 pub mod text;
 mod variable;
 pub mod words;

@@ -1,0 +1,171 @@
+//! What the files' own tools accept.
+
+use super::*;
+
+/// Each row: the text to replace, its replacement, and words of the warning if there is one.
+fn reads_as_before(sample: Sample, rows: &[(&str, &str, &str)]) {
+    for &(old, new, warning) in rows {
+        println!("{new}");
+        let imported = edited(sample, &[(old, new)]);
+        imported.gives(&[2.5], 10.0);
+        if warning.is_empty() { imported.is_quiet() } else { imported.warns(warning) }
+    }
+}
+
+#[test]
+fn line_ends_and_white_space_mean_nothing() {
+    for sample in [FLL, FIS, FCL] {
+        let ends = ["\n", "\r\n", "\r", "\r\r\n", " \t\n\n  ", "\n\u{feff}"];
+        reads_as_before(sample, &ends.map(|end| ("\n", end, "")));
+        reads_as_before(sample, &["\t", "  ", "\u{a0}"].map(|space| (" ", space, "")));
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn fll() {
+    reads_as_before(FLL, &[
+        ("heat", "Wärme", ""),
+        ("low", "низкая", ""),
+        ("term: low", "term: l-o-w", ""),
+        ("InputVariable: heat", "InputVariable: he at", ""),
+        ("0 10\n", "+0.0 1E1 # note: this\n", ""),
+        ("heat is low", "((heat is not not low))", ""),
+        ("Centroid 100", "CenterOfGravity", ""),
+        ("General", "none", ""),
+        ("General", "General\nrule: # if heat is low then fan is fast", ""),
+        ("fan\n  range: 0 30", "fan\n  range: 30 0", "runs backwards"),
+        ("heat\n  range: 0 10", "heat\n  range: 5 5", "is empty"),
+        ("if heat", "IF heat", "`IF` is read as `if`"),
+        ("Triangle", "triangle", "is read as `Triangle`"),
+        ("is low", "is LOW", "is read as `low`"),
+        ("Ramp 10 0", "Ramp 10 0 1 7", "the rest are ignored"),
+        ("Ramp 10 0", "Ramp 10 0\nterm: low Ramp 10 0", "they are alike"),
+        ("Ramp 10 0", "Ramp 10 0\nterm: new Triangle nan nan nan", "0 everywhere"),
+        ("Ramp 10 0", "Function 1 - heat / 1e+1", ""),
+        ("RuleBlock:", "term: spare Linear 1 2\nRuleBlock:", "needs shapes"),
+        ("RuleBlock:", "RuleBlock:\nenabled: false\nrule: if gone is away\nRuleBlock:", ""),
+    ]);
+    edited(FLL, &[("  range: 0 30\n", "")]).gives(&[2.5], f64::NAN).warns("always its default");
+}
+
+#[test]
+#[rustfmt::skip]
+fn fis() {
+    reads_as_before(FIS, &[
+        ("[System]", "Saved for the lab\n[System]", ""),
+        ("=", " = ", ""),
+        ("'", "\"", ""),
+        ("\n", " % it's [a]: note\n", ""),
+        ("[0 10]", "[0, 10];", ""),
+        ("'low'", "'it''s 5%: [low], x=1'", ""),
+        ("'heat'", "''", ""),
+        ("[-10 0 10]", "[-2*pi,0,1e+001]", ""),
+        ("[-10 0 10]", "[-10 0 10 0]", ""),
+        ("'trimf',[-10 0 10]", "'linzmf',[0 10]", ""),
+        ("'trimf',[0 10 20]", "'linsmf',[0 10]", ""),
+        ("'trimf',[-10 0 10]", "'trapmf',[-Inf -Inf 0 10]", ""),
+        ("'trimf',[0 10 20]", "'trapmf',[0 10 4 12]", ""),
+        ("'trimf',[0 10 20]", "'rampmf',[0 10]", ""),
+        ("1, 1 (1) : 1", "1 1 1 1", ""),
+        ("1, 1 (1) : 1", "1.000 , 1.000 (1.000) : 2", ""),
+        ("NumInputs=1", "DisableStructuralChecks=0", ""),
+        ("NumInputs=1", "Author='me'", "is ignored"),
+        ("NumInputs=1", "NumInputs=2", "the inputs number 1"),
+        ("NumMFs=2", "NumMFs=3", "number 2"),
+        ("'centroid'", "'Centroid'", "is read as `centroid`"),
+        ("[Rules]", "[Rules]\n1, 0 (1) : 1", "concludes nothing"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn fcl() {
+    reads_as_before(FCL, &[
+        ("\n", " ", ""),
+        (" ", "\n", ""),
+        ("BLOCK fan", "BLOCK", ""),
+        ("BLOCK main", "BLOCK", ""),
+        ("END_FUNCTION_BLOCK", "END_FUNCTION_BLOCK That's all.", ""),
+        ("heat : REAL;", "heat : REAL; RANGE := (0..10); (* RANGE(0 .. 5) *)", ""),
+        ("DEFAULT := 0;", "DEFAULT := 0;; RANGE:=(0.0..30.0);", ""),
+        ("heat IS low", "NOT (heat IS NOT low)", ""),
+        ("heat IS low", "NOT heat IS high", ""),
+        ("low", "Or_", ""),
+        (";", "", "no `;`"),
+        ("END_FUNCTION_BLOCK", "", "no `END_FUNCTION_BLOCK`"),
+        ("END_FUZZIFY", "", "`END_FUZZIFY` is missing"),
+        ("VAR_INPUT heat : REAL; END_VAR", "", "is not declared"),
+        ("VAR_OUTPUT", "VAR_INPUT", "makes it an output"),
+        ("heat : REAL;", "heat : INT;", "read as `REAL`"),
+        ("heat : REAL;", "heat : REAL; heat : REAL;", "declared twice"),
+        ("fan : REAL;", "fan : REAL; RANGE := (0 .. 7);", "ignores a `RANGE` here"),
+        ("FUZZIFY heat", "FUZZIFY Heat", "is read as `heat`"),
+        (") (", "), (", "between points"),
+        ("(10, 0)", "(10 0)", "no comma"),
+        ("FUZZIFY heat", "FUZZIFY heat TERM low := 3;", "replaces it"),
+        ("DEFUZZIFY fan\n", "FUZZIFY fan\nTERM slow := 0; END_FUZZIFY DEFUZZIFY fan\n", "replaces it"),
+        ("IS slow", "IS NOT slow", "ignores `NOT`"),
+        ("RULEBLOCK main", "RULEBLOCK main RULE 0 : IF heat IS low THEN fan IS fast; END_RULEBLOCK RULEBLOCK main", "only the last"),
+    ]);
+}
+
+#[test]
+fn a_condition_on_an_output_tests_its_default_in_jfuzzylogic() {
+    let edits = [("DEFAULT := 0", "DEFAULT := 21.25"), ("heat IS high", "fan IS fast")];
+    edited(FCL, &edits).gives(&[0.0], (5.0 + 0.25 * 25.0) / 1.25).warns("does not chain");
+}
+
+#[test]
+fn jfuzzylogic_has_its_own_formulas() {
+    let value = |formula: &str| {
+        let edits = [("TRIAN 0 5 10", formula), ("TRIAN 20 25 30", "0"), ("COG", "COGF")];
+        edited(FCL, &edits)
+    };
+    value("FUNCTION LOG(100) + Ln(exp(heat))").gives(&[2.5], 0.75 * 4.5);
+    value("FUNCTION 2 ^ 3 ^ 2").gives(&[0.0], 64.0);
+    value("FUNCTION 2 * 7 % 4 + -2 ^ 2").gives(&[0.0], 10.0);
+    value("SINGLETONS (7, 1)").gives(&[0.0], 7.0);
+}
+
+#[test]
+fn jfuzzylogic_clips_a_heavy_singleton_at_1() {
+    let edits = [("TRIAN 0 5 10", "0"), ("TRIAN 20 25 30", "30"), ("COG", "COGS"), ("fast;", "fast WITH 4;")];
+    edited(FCL, &edits).gives(&[5.0], 30.0 * 2.0 / 2.5);
+    edited(FCL, &[&edits[..], &[("PROD", "MIN")]].concat()).gives(&[5.0], 30.0 / 1.5);
+}
+
+#[test]
+fn fuzzylite_locks_in_fcl_and_fis() {
+    let edits = [
+        ("TRIAN 0 5 10", "Constant -8"),
+        ("TRIAN 20 25 30", "25"),
+        ("COG;", "COGS; RANGE := (0 .. 30); LOCK : PREVIOUS | RANGE;"),
+    ];
+    edited(FCL, &edits).gives(&[0.0], 0.0).gives(&[5.0], 8.5);
+    edited(FIS, &[("Name='fan'\nRange", "Default=7\nRange")]).gives(&[99.0], 7.0);
+}
+
+#[test]
+fn matlab_makes_a_step_of_a_backward_curve() {
+    let edits = [("'trimf',[-10 0 10]", "'zmf',[6 2]"), ("'trimf',[0 10 20]", "'smf',[6 2]")];
+    edited(FIS, &edits).gives(&[3.9], 5.0).gives(&[4.0], 15.0).gives(&[4.1], 25.0);
+}
+
+#[test]
+fn names() {
+    let given = ["a", "A", "a_2", "", "温度", "gen", "Self", "self", "+", "-0.5", "\u{fffd}", "HTTPCode"];
+    let named = given.iter().enumerate().map(|(index, name)| names::Named {
+        kind: "term",
+        index,
+        name,
+        description: "<b>[x]",
+        place: Span::call_site().into(),
+    });
+    let made = names::distinct(named.collect());
+    let idents: Vec<_> = made.iter().map(|name| name.ident.to_string()).collect();
+    let expected = "a a_3 a_2 term_4 wen_du r#gen self_ self_2 plus minus_0_5 term_11 http_code";
+    assert_eq!(idents.join(" "), expected);
+    assert_eq!([made[0].original.as_deref(), made[1].original.as_deref()], [None, Some("A")]);
+    assert_eq!(made[0].docs, r"\<b\>\[x\]");
+}

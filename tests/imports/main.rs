@@ -1,0 +1,6 @@
+//! Imported files, and the whole language, against the results of other tools.
+
+mod cases;
+mod options;
+mod reference;
+mod table;
