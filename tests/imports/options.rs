@@ -19,11 +19,17 @@ fn sampling_as_the_source_gives_the_tips_in_matlabs_documentation() {
 
 #[test]
 fn sampling_as_jfuzzylogic_leaves_out_the_upper_end() {
-    import!(Shoulders, "tests/cases/open-shoulders-with-and-without-range.fcl", sampling = source, float = f64);
+    import!(
+        Shoulders,
+        "tests/cases/open-shoulders-with-and-without-range.fcl",
+        sampling = source,
+        float = f64
+    );
     // At a = 0 only the first rule fires, and `p` falls from 1 at 3 to 0 at 11.
     let samples = (0..1000).map(|sample| 6.0 + 15.0 * f64::from(sample) / 1000.0);
     let degree = |x: f64| ((11.0 - x) / 8.0).max(0.0);
-    let centroid = samples.clone().map(|x| x * degree(x)).sum::<f64>() / samples.map(degree).sum::<f64>();
+    let centroid =
+        samples.clone().map(|x| x * degree(x)).sum::<f64>() / samples.map(degree).sum::<f64>();
     assert!((Shoulders { a: 0.0 }.eval().cut - centroid).abs() < 1e-9);
 }
 

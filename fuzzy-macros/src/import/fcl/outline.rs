@@ -168,7 +168,8 @@ fn section<'a>(
         // Where the semicolon is missing, a statement ends with the line before the next one.
         let ends = |&at: &usize| {
             let starts_line = at > 0 && body[at].line > body[at - 1].line;
-            body[at].is(";") || (starts_line && (declares || starts_statement(&body[at..])))
+            let is_declaration = declares && body.get(at + 1).is_some_and(|next| next.is(":"));
+            body[at].is(";") || (starts_line && (is_declaration || starts_statement(&body[at..])))
         };
         let length = (0..body.len()).find(ends).unwrap_or(body.len());
         let has_semicolon = body.get(length).is_some_and(|next| next.is(";"));

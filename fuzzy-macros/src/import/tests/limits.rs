@@ -24,7 +24,7 @@ fn rules_points_and_names() {
     edited(FLL, &[("General\n", &rules)]).is_refused(15 + MAX_RULES, "more than 50000 rules");
     let points = "(0, 1) ".repeat(MAX_POINTS);
     edited(FCL, &[("(0, 1) ", &points)]).is_refused(5, "10001 points");
-    edited(FIS, &[("low", &"n".repeat(99_999))]).is_refused(11, "longer than 256 bytes");
+    edited(FIS, &[("heat", &"n".repeat(99_999))]).is_refused(8, "longer than 256 bytes");
 }
 
 #[test]

@@ -130,7 +130,12 @@ fn jfuzzylogic_has_its_own_formulas() {
 
 #[test]
 fn jfuzzylogic_clips_a_heavy_singleton_at_1() {
-    let edits = [("TRIAN 0 5 10", "0"), ("TRIAN 20 25 30", "30"), ("COG", "COGS"), ("fast;", "fast WITH 4;")];
+    let edits = [
+        ("TRIAN 0 5 10", "0"),
+        ("TRIAN 20 25 30", "30"),
+        ("COG", "COGS"),
+        ("fast;", "fast WITH 4;"),
+    ];
     edited(FCL, &edits).gives(&[5.0], 30.0 * 2.0 / 2.5);
     edited(FCL, &[&edits[..], &[("PROD", "MIN")]].concat()).gives(&[5.0], 30.0 / 1.5);
 }
@@ -154,7 +159,8 @@ fn matlab_makes_a_step_of_a_backward_curve() {
 
 #[test]
 fn names() {
-    let given = ["a", "A", "a_2", "", "温度", "gen", "Self", "self", "+", "-0.5", "\u{fffd}", "HTTPCode"];
+    let given =
+        ["a", "A", "a_2", "", "温度", "gen", "Self", "self", "+", "-0.5", "\u{fffd}", "HTTPCode"];
     let named = given.iter().enumerate().map(|(index, name)| names::Named {
         kind: "term",
         index,

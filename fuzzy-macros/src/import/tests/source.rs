@@ -35,12 +35,14 @@ fn round_trips(imported: &System, text: &str) {
     let errors: Vec<_> = pasted.diagnostics.iter().filter(|found| found.lint.is_none()).collect();
     assert!(errors.is_empty(), "{text}{errors:#?}");
 
-    let interpreters = [imported, &pasted.system].map(|each| Interpreter::with_tolerance(each, 1e-2));
+    let interpreters =
+        [imported, &pasted.system].map(|each| Interpreter::with_tolerance(each, 1e-2));
     let mut rng = fastrand::Rng::with_seed(4);
     for _ in 0..12 {
         let ranges = imported.inputs.iter().filter_map(|input| input.range());
-        let inputs: Vec<f64> =
-            ranges.map(|range| range.low + range.width() * f64::from(rng.i8(-2..19)) / 16.0).collect();
+        let inputs: Vec<f64> = ranges
+            .map(|range| range.low + range.width() * f64::from(rng.i8(-2..19)) / 16.0)
+            .collect();
         let [before, after] = interpreters.each_ref().map(|each| each.run(&inputs, None).outputs);
         let agree = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-9 || (a.is_nan() && b.is_nan());
         assert!(before.iter().zip(&after).all(agree), "{text}{inputs:?}: {before:?}, {after:?}");
@@ -62,9 +64,12 @@ fn the_cases_round_trip() {
 
 #[test]
 fn the_languages_own_words_can_be_names() {
-    for word in ["and", "or", "not", "is", "then", "with", "very", "xor", "nand", "table", "if", "none"] {
+    for word in
+        ["and", "or", "not", "is", "then", "with", "very", "xor", "nand", "table", "if", "none"]
+    {
         let name = format!("'{word}'");
-        for edits in [[("'heat'", &*name), ("'low'", &name)], [("'fan'", &name), ("'slow'", &name)]] {
+        for edits in [[("'heat'", &*name), ("'low'", &name)], [("'fan'", &name), ("'slow'", &name)]]
+        {
             let system = edited(FIS, &edits).system;
             round_trips(&system, &source(&system).unwrap());
         }

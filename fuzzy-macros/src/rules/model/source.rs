@@ -29,7 +29,11 @@ fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
-fn item<const N: usize>(options: [Option<String>; N], head: String, body: Vec<String>) -> Vec<String> {
+fn item<const N: usize>(
+    options: [Option<String>; N],
+    head: String,
+    body: Vec<String>,
+) -> Vec<String> {
     let options: Vec<String> = options.into_iter().flatten().collect();
     let attribute = (!options.is_empty()).then(|| format!("#[options({})]", options.join(", ")));
     let body = body.into_iter().map(|line| format!("    {line}"));
@@ -49,7 +53,10 @@ fn range(range: Range) -> Option<String> {
 
 fn terms<T>(terms: &[Term<T>], spell: impl Fn(&T) -> Option<String>) -> Option<Vec<String>> {
     require(!terms.is_empty())?;
-    terms.iter().map(|term| Some(format!("{}: {},", term.name.ident, spell(&term.meaning)?))).collect()
+    terms
+        .iter()
+        .map(|term| Some(format!("{}: {},", term.name.ident, spell(&term.meaning)?)))
+        .collect()
 }
 
 /// The language gives a vertical edge its higher degree, which matters only where `edges_count`.
@@ -98,8 +105,12 @@ fn output_lines(system: &System, index: usize) -> Option<Vec<String>> {
         }
         _ => return None,
     };
-    let head =
-        format!("output {}{span} by {}{}", output.name.ident, text::method(output)?, default(output)?);
+    let head = format!(
+        "output {}{span} by {}{}",
+        output.name.ident,
+        text::method(output)?,
+        default(output)?
+    );
     Some(item([option("aggregation", &words::S_NORMS, output.aggregation), sampling], head, body))
 }
 
@@ -132,7 +143,8 @@ fn formula(system: &System, value: &Value) -> Option<String> {
             Expr::Leaf(read) => matches!(read, Variable::Input(_)),
             Expr::Call(op, arguments) => {
                 let arithmetic = [Op::Add, Op::Sub, Op::Mul, Op::Div];
-                (arithmetic.contains(op) || FUNCTIONS.contains(op)) && arguments.iter().all(spellable)
+                (arithmetic.contains(op) || FUNCTIONS.contains(op))
+                    && arguments.iter().all(spellable)
             }
         }
     }
@@ -165,11 +177,17 @@ fn block_lines(system: &System, rules: &[Rule]) -> Option<Vec<String>> {
     let activation = match block.activation {
         Activation::All => None,
         Activation::Proportional => Some("proportional".to_owned()),
-        Activation::Threshold(sign, level) => {
-            Some(format!("threshold({} {})", words::word(&words::COMPARISONS, sign)?, degree(level)?))
+        Activation::Threshold(sign, level) => Some(format!(
+            "threshold({} {})",
+            words::word(&words::COMPARISONS, sign)?,
+            degree(level)?
+        )),
+        Activation::First(most, least) => {
+            Some(format!("first({}, {})", count(most)?, degree(least)?))
         }
-        Activation::First(most, least) => Some(format!("first({}, {})", count(most)?, degree(least)?)),
-        Activation::Last(most, least) => Some(format!("last({}, {})", count(most)?, degree(least)?)),
+        Activation::Last(most, least) => {
+            Some(format!("last({}, {})", count(most)?, degree(least)?))
+        }
         Activation::Highest(most) => Some(format!("highest({})", count(most)?)),
         Activation::Lowest(most) => Some(format!("lowest({})", count(most)?)),
     };
