@@ -19,7 +19,7 @@ macro_rules! import {
 /// Whether a system, whose fields have the given type, agrees with a table's text.
 macro_rules! compare {
     ($system:ident, $float:ty, $table:expr) => {
-        $crate::table::compare::<$float, $system, _, _, _>(
+        $crate::table::hold_to::<$float, $system, _, _, _>(
             $table,
             |system| [system.eval(), system.explain().output],
             $system::eval_batch,
@@ -50,7 +50,7 @@ fn numbers(text: &str) -> Vec<f64> {
 }
 
 /// Describes the rows on which `eval` is off, or on which `explain` or `eval_batch` differ from it.
-pub fn compare<F, System, Output, const N: usize, const M: usize>(
+pub fn hold_to<F, System, Output, const N: usize, const M: usize>(
     table: &str,
     one_call: fn(System) -> [Output; 2],
     batch: fn(&[System], &mut [Output]),
