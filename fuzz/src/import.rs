@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         _ => quote!(sampling = source, clamp = true),
     };
     for format in [quote!(fll), quote!(fis), quote!(fcl)] {
-        let tokens = quote!(fuzzy_rules; #[options(format = #format, #options)] system Fuzzed from #path;);
+        let tokens =
+            quote!(fuzzy_rules; #[options(format = #format, #options)] system Fuzzed from #path;);
         assert!(!invocation::expand(tokens, rules::expand).to_string().contains("this is a bug"));
     }
 });

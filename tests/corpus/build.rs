@@ -26,5 +26,6 @@ fn main() {
     }
     let out = PathBuf::from(env::var("OUT_DIR").unwrap());
     fs::write(out.join("accepted.rs"), format!("systems! {{\n{accepted}}}\n")).unwrap();
-    fs::write(out.join("refused.rs"), format!("fuzzy_rules::fuzzy_rules! {{\n{refused}}}\n")).unwrap();
+    fs::write(out.join("refused.rs"), format!("fuzzy_rules::fuzzy_rules! {{\n{refused}}}\n"))
+        .unwrap();
 }

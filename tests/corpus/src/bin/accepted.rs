@@ -26,7 +26,9 @@ fn main() -> ExitCode {
     let mut matched = [0; 2];
     for (path, comparison) in SYSTEMS {
         let table = std::fs::read_to_string(format!("{path}.tsv")).expect("the table");
-        for ((result, float), count) in comparison(&table).iter().zip(["f64", "f32"]).zip(&mut matched) {
+        for ((result, float), count) in
+            comparison(&table).iter().zip(["f64", "f32"]).zip(&mut matched)
+        {
             match result {
                 Ok(()) => *count += 1,
                 Err(faults) => println!("{path} in {float}: {faults}"),
