@@ -11,6 +11,8 @@ pub use fuzzy_core::tree::{
 };
 
 /// Declares decision trees.
+///
+#[doc = include_str!("../docs/trees.md")]
 #[macro_export]
 macro_rules! decision_tree {
     ($($definition:tt)*) => {
@@ -31,5 +33,7 @@ macro_rules! fuzzy_rules {
 pub mod __private {
     pub use ::core;
     pub use fuzzy_core::*;
+    #[cfg(feature = "pictures")]
+    pub use fuzzy_macros::tree_picture;
     pub use fuzzy_macros::{decision_tree, fuzzy_rules};
 }

@@ -6,6 +6,8 @@ mod diagnostic;
 mod import;
 mod invocation;
 mod options;
+#[cfg(feature = "pictures")]
+mod picture;
 mod rules;
 mod tree;
 
@@ -15,6 +17,13 @@ use proc_macro::TokenStream;
 #[proc_macro]
 pub fn decision_tree(tokens: TokenStream) -> TokenStream {
     invocation::expand(tokens.into(), tree::expand).into()
+}
+
+/// Draws one tree for rustdoc.
+#[cfg(feature = "pictures")]
+#[proc_macro]
+pub fn tree_picture(tokens: TokenStream) -> TokenStream {
+    tree::picture(tokens.into()).into()
 }
 
 /// Compiles `$crate; systems`.

@@ -62,3 +62,36 @@ fn labels_stay_text_in_mermaid() {
     let edge = "t0n0 -->|\"a#124;b<br/>#lt;/svg#gt; #96;#96;#96;\"| t0n2";
     assert_eq!(lines_with(Hostile::mermaid(), "| t0n2"), [edge]);
 }
+
+/// The SVG that Graphviz draws, which must not complain.
+fn drawn_by_graphviz(diagram: impl ToString) -> String {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+    let mut dot = Command::new("dot");
+    dot.arg("-Tsvg").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut dot = dot.spawn().expect("Graphviz's `dot` is installed");
+    dot.stdin.take().unwrap().write_all(diagram.to_string().as_bytes()).unwrap();
+    let output = dot.wait_with_output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(output.status.success());
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs Graphviz; .ci/graphviz runs it"]
+fn graphviz_reads_the_dot_as_meant() {
+    let count = |svg: &str| {
+        ["node", "edge", "cluster"].map(|it| svg.matches(&format!("class=\"{it}\"")).count())
+    };
+    let (_, path) = Guard::explain(&ARMED_AND_FAR, true);
+    assert_eq!(count(&drawn_by_graphviz(Guard::dot().highlight(path))), [10, 9, 2]);
+    assert_eq!(count(&drawn_by_graphviz(Countdown::dot())), [3, 3, 1]);
+    let hostile = drawn_by_graphviz(Hostile::dot());
+    for line in [
+        "Say &quot;hi&quot; &amp; &lt;b&gt;run&lt;/b&gt;",
+        r"or \N `not` #1; 100%?",
+        r"&quot;&lt;\&quot;&amp;\\&quot;",
+    ] {
+        assert!(hostile.contains(&format!(">{line}</text>")), "{line} in {hostile}");
+    }
+}

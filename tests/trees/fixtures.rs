@@ -1,4 +1,4 @@
-//! Trees that several tests use.
+//! Trees that several tests use. `Combat` is also the picture in the README.
 
 use fuzzy_rules::decision_tree;
 

@@ -38,6 +38,7 @@ macro_rules! floats {
             const NEG_INFINITY: Self = $float::NEG_INFINITY;
         }
 
+        #[diagnostic::do_not_recommend]
         impl Number for $float {
             const IS_DOUBLE: bool = $is_double;
 

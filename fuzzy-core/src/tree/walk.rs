@@ -55,10 +55,12 @@ pub trait Nothing {
     const NOTHING: Self;
 }
 
+#[diagnostic::do_not_recommend]
 impl Nothing for () {
     const NOTHING: Self = ();
 }
 
+#[diagnostic::do_not_recommend]
 impl<T> Nothing for Option<T> {
     const NOTHING: Self = None;
 }

@@ -1,16 +1,21 @@
 //! Refuses Rust that nests too deeply without brackets, such as `!!!!x` or `a + a + a + a`.
 //!
-//! syn parses, visits and drops such code recursively, on rustc's stack. So before parsing, each
-//! run of tokens that could be one expression is charged for the stack that it may need.
+//! syn parses, visits and drops such code recursively, on rustc's stack of 8 MiB. So before
+//! parsing, each run of tokens that could be one expression is charged for the stack that it may
+//! need. Costs are KiB, rounded up from an unoptimised build.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 use super::source::is_keyword;
 
-const BUDGET: usize = 8192;
-/// The parser recurses through many large frames: a prefix operator, keyword, closure or `<`.
+const BUDGET: usize = 6 * 1024;
+const GENERICS: usize = 48;
+const BRACKETS: usize = 40;
+/// A prefix operator may be part of a type, and types are the dearest to parse.
+const PREFIX: usize = 32;
+/// A keyword, closure or assignment.
 const NESTED: usize = 16;
-/// The parser loops, but builds one more level of syntax tree: an infix or postfix operator.
+/// An infix or postfix operator: the parser loops, but the syntax tree gains a level.
 const CHAINED: usize = 4;
 /// One link of an `else if` chain.
 const LINK: usize = 2;
@@ -26,9 +31,11 @@ pub fn check(tokens: &TokenStream) -> syn::Result<()> {
 struct Run {
     cost: usize,
     deepest_group: usize,
-    cost_before_if: usize,
-    /// Inside these, a comma does not end the expression.
-    open_angles: usize,
+    /// The cost before the last `if` or `match`. Its subject is finished when its block starts.
+    before_subject: usize,
+    in_subject: bool,
+    /// Inside these two, a comma does not end the expression.
+    open_generics: usize,
     in_closure_parameters: bool,
     after_operand: bool,
 }
@@ -38,16 +45,15 @@ fn cost(tokens: TokenStream) -> Result<usize, Span> {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let (mut run, mut dearest) = (Run::default(), 0);
     for (at, token) in tokens.iter().enumerate() {
-        let (before, after) = (tokens[..at].last(), tokens.get(at + 1));
+        let (before, after) = (&tokens[..at], &tokens[at + 1..]);
         match token {
             TokenTree::Literal(_) => run.after_operand = true,
-            TokenTree::Ident(word) => run.word(&word.to_string(), before, after),
+            TokenTree::Ident(word) => run.word(&word.to_string(), before.last(), after.first()),
             TokenTree::Punct(mark) => run.mark(mark.as_char(), before, after),
             TokenTree::Group(group) => {
-                run.deepest_group = run.deepest_group.max(cost(group.stream())?);
-                if !is_mark(before, '#') {
-                    run.cost += CHAINED;
-                    run.after_operand = true;
+                run.deepest_group = run.deepest_group.max(BRACKETS + cost(group.stream())?);
+                if !is_mark(before.last(), '#') {
+                    run.group(is_block(Some(token)));
                 }
             }
         }
@@ -66,48 +72,91 @@ impl Run {
         }
         self.after_operand = !is_keyword(word);
         match word {
-            "else" if !is_block(after) => self.cost = self.cost_before_if + LINK,
-            "if" => (self.cost_before_if, self.cost) = (self.cost, self.cost + NESTED),
+            "else" if is_block(after) => {}
+            "else" => self.cost = self.before_subject + LINK,
+            "if" | "match" => {
+                (self.before_subject, self.in_subject) = (self.cost, true);
+                self.cost += NESTED;
+            }
+            // The next block belongs to this word.
+            "async" | "const" | "for" | "loop" | "try" | "unsafe" | "while" => {
+                self.in_subject = false;
+                self.cost += NESTED;
+            }
             _ if is_keyword(word) => self.cost += NESTED,
             _ => {}
         }
     }
 
-    fn mark(&mut self, mark: char, before: Option<&TokenTree>, after: Option<&TokenTree>) {
-        let in_list = self.open_angles > 0 || self.in_closure_parameters;
-        let fat_arrow = mark == '>' && is_mark(before, '=');
-        if mark == ';' || fat_arrow || mark == ',' && !in_list {
+    fn group(&mut self, is_block: bool) {
+        if is_block && self.in_subject && self.after_operand {
+            (self.cost, self.in_subject) = (self.before_subject, false);
+        } else {
+            self.cost += CHAINED;
+        }
+        self.after_operand = true;
+    }
+
+    fn mark(&mut self, mark: char, before: &[TokenTree], after: &[TokenTree]) {
+        let follows = |other| is_mark(before.last(), other);
+        let in_list = self.open_generics > 0 || self.in_closure_parameters;
+        let ends_run = match mark {
+            ';' => true,
+            ',' => !in_list,
+            '>' => follows('='),
+            '#' => is_block(before.last()),
+            _ => false,
+        };
+        if ends_run {
             *self = Self::default();
             return;
         }
-        if mark == '#' && is_block(before) {
-            *self = Self::default();
+        // The first half of `&&`, `||` or `==` between operands; the second half pays.
+        let is_doubled =
+            matches!(mark, '&' | '|' | '=') && is_mark(after.first(), mark) && !follows(mark);
+        if is_doubled && self.after_operand && !self.in_closure_parameters {
+            return;
         }
-        // The second half of `&&`, `||` or `==` after an operand is no prefix operator.
-        let doubled = self.after_operand && is_mark(after, mark) && matches!(mark, '&' | '|' | '=');
-        let may_open_generics = !matches!(before, Some(TokenTree::Literal(_)));
         self.cost += match mark {
-            _ if doubled && !self.in_closure_parameters => return,
-            '#' | ':' | ',' | '\'' => 0,
+            ':' if follows(':') => CHAINED,
+            '#' | ',' | '\'' | ':' => 0,
             '|' if self.in_closure_parameters || !self.after_operand => {
                 self.in_closure_parameters ^= true;
                 NESTED / 2
             }
-            '<' if may_open_generics => {
-                self.open_angles += 1;
-                NESTED
+            '<' if may_open_generics(before, after) => {
+                self.open_generics += 1;
+                GENERICS
             }
-            '>' if is_mark(before, '-') => NESTED,
+            '>' if follows('-') => {
+                self.in_subject = false;
+                PREFIX
+            }
             '>' => {
-                self.open_angles = self.open_angles.saturating_sub(1);
+                self.open_generics = self.open_generics.saturating_sub(1);
                 CHAINED
             }
-            '=' if is_mark(before, '=') => CHAINED,
+            '=' if follows('=') || follows('!') => CHAINED,
             '=' | '@' => NESTED,
+            '<' => CHAINED,
             _ if self.after_operand => CHAINED,
-            _ => NESTED,
+            _ => PREFIX,
         };
         self.after_operand = mark == '?';
+    }
+}
+
+/// False for the usual comparisons and shifts: `1 <`, `f() <`, `a.b <`, `<=` and `<< 1`.
+fn may_open_generics(before: &[TokenTree], after: &[TokenTree]) -> bool {
+    use TokenTree::{Group, Ident, Literal};
+    match (before, after) {
+        ([.., Literal(_)], _) => false,
+        ([.., Group(group)], _) => group.delimiter() == Delimiter::None,
+        ([.., dot, Ident(_)], _) if is_mark(Some(dot), '.') => false,
+        ([.., other], [Literal(_), ..]) | (_, [other, Literal(_), ..]) => {
+            !is_mark(Some(other), '<')
+        }
+        _ => !is_mark(after.first(), '='),
     }
 }
 

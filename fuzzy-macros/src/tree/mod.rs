@@ -3,7 +3,7 @@
 mod check;
 mod depth;
 mod emit;
-mod model;
+pub mod model;
 mod parse;
 mod source;
 #[cfg(test)]
@@ -20,4 +20,11 @@ pub fn expand(runtime: &Runtime, definitions: TokenStream) -> TokenStream {
     let mut tokens = unreadable.into_token_stream();
     tokens.extend(trees.iter().map(|tree| emit::tree(runtime, tree)));
     tokens
+}
+
+/// The diagram of one tree, as a string literal. Only rustdoc asks for it.
+#[cfg(feature = "pictures")]
+pub fn picture(definition: TokenStream) -> TokenStream {
+    let (trees, _) = parse::trees(definition);
+    trees.iter().map(crate::picture::tree::draw).collect::<String>().into_token_stream()
 }

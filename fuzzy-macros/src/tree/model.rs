@@ -1,6 +1,6 @@
 //! A parsed tree. Nodes lie in one list in source order, so no stage recurses along `else if`.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
@@ -25,6 +25,8 @@ pub struct Tree {
     /// Labels seen in code that could not be read, so that their variants still exist.
     pub stray_labels: Vec<Ident>,
     pub found: Diagnostics,
+    /// The body as written.
+    pub body: Option<Group>,
 }
 
 pub struct Signature {

@@ -95,9 +95,9 @@ impl Writer {
             "," | ";" | ":" => self.push(false, mark, true, false),
             "?" => self.push(false, mark, true, true),
             "!" | "#" | "'" => self.push(prefix, mark, false, false),
-            "<" if prefix => {
+            "<" if prefix || self.open_generics > 0 => {
                 self.open_generics += 1;
-                self.push(true, mark, false, false);
+                self.push(prefix, mark, false, false);
             }
             ">" if self.open_generics > 0 => {
                 self.open_generics -= 1;

@@ -48,8 +48,8 @@ pub fn check(tree: &Tree, found: &mut Diagnostics) {
         match &node.kind {
             Kind::If { condition, then, otherwise } => {
                 let [yes, no] = [true, false].map(|holds| facts.given(condition, holds));
-                follow(*then, yes, condition, "the branch of this condition");
-                follow(*otherwise, no, condition, "the `else` of this condition");
+                follow(*then, yes, condition, "the branch under this condition");
+                follow(*otherwise, no, condition, "the `else` after this condition");
             }
             Kind::Match { scrutinee, arms } => {
                 let mut live = Vec::new();
@@ -151,7 +151,7 @@ impl Fact<'_> {
         let asked = source::text(bare(self.asked).to_token_stream());
         match self.holds {
             Some(holds) => format!("`{asked}` was {holds}"),
-            None => format!("`{asked}` was matched"),
+            None => format!("`{asked}` matched a pattern that excludes it"),
         }
     }
 }

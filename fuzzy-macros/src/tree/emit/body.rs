@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Expr, Lit, Path, PathArguments, Stmt, UnOp};
 
 use crate::tree::model::{Arm, Hold, Kind, Tree, bare, generated_at};
@@ -24,12 +25,16 @@ pub fn errors(tree: &Tree) -> TokenStream {
     errors.collect()
 }
 
-/// The type that a sub-tree's path names, and the generic arguments that belong to its `decide`.
-pub fn callee(tree: &Tree, path: &Path) -> (TokenStream, PathArguments) {
+/// The function of `Tree` with this name for a sub-tree, and the generic arguments of its `decide`.
+pub fn callee(tree: &Tree, path: &Path, function: &str) -> (TokenStream, PathArguments) {
     let mut path = path.clone();
     let generics = path.segments.last_mut().map(|last| std::mem::take(&mut last.arguments));
     let named = if path.is_ident("Self") { tree.name.to_token_stream() } else { quote!(#path) };
-    (quote!(<#named as __tree::Tree>), generics.unwrap_or_default())
+    let function = Ident::new(function, path.span());
+    (
+        quote_spanned!(path.span()=> <#named as __tree::Tree>::#function),
+        generics.unwrap_or_default(),
+    )
 }
 
 /// A block that evaluates the node at `index`.
@@ -81,10 +86,8 @@ fn branch(tree: &Tree, mut index: usize) -> TokenStream {
                 quote_spanned!(span=> let #arm = #chosen; match #arm { #(#cases => #branches)* })
             }
             Kind::SubTree { path, arguments } => {
-                let (callee, generics) = callee(tree, path);
-                let callee = quote_spanned!(span=> (#callee::walker(#walker.0)));
-                let end = path.segments.last().map_or(span, |last| generated_at(last.ident.span()));
-                quote_spanned!(end=> #callee.decide #generics (#arguments))
+                let (callee, generics) = callee(tree, path, "walker");
+                quote_spanned!(start(path)=> #callee(#walker.0).decide #generics (#arguments))
             }
             Kind::Action { attributes, value } => {
                 let tail = Stmt::Expr(value.clone(), None);
@@ -99,6 +102,11 @@ fn branch(tree: &Tree, mut index: usize) -> TokenStream {
     }
 }
 
+/// Where rustc should point when the generated code around `code` has a part in an error.
+fn start(code: &impl ToTokens) -> Span {
+    generated_at(code.span())
+}
+
 fn local(name: &str) -> Ident {
     format_ident!("__{name}", span = Span::mixed_site())
 }
@@ -109,7 +117,7 @@ fn choose(roll: Option<&Expr>, arms: &[Arm<Expr>]) -> TokenStream {
     let names: Vec<Ident> = (0..written.len()).map(|at| local(&format!("score{at}"))).collect();
     let values = written.iter().map(|value| match untyped(value) {
         Some(value) => quote!(__tree::constant(#value)),
-        None => quote!(__tree::score(#value)),
+        None => quote_spanned!(start(value)=> __tree::score(#value)),
     });
     let call = |precision: TokenStream| match (roll, &names[..]) {
         (Some(_), [roll, weights @ ..]) => {
@@ -164,16 +172,17 @@ fn is_untyped_float(value: &Expr) -> bool {
 /// The place is copied out and written back, so that `choose` may borrow its owner.
 fn unless_held(hold: &Hold, arms: usize, choose: &TokenStream) -> TokenStream {
     let Hold { place, now, duration } = hold;
-    let ends: Vec<_> = place.to_token_stream().into_iter().collect();
-    let span = ends.first().map_or_else(Span::call_site, |first| first.span());
-    let borrowed = quote_spanned!(span=> &mut #place);
+    let borrowed = quote_spanned!(place.span()=> &mut #place);
     // The same tokens for reading and writing, so that rustc merges its two complaints.
-    let place = quote!(*__tree::place(#borrowed));
-    let (state, time, arm) = (local("state"), local("now"), local("arm"));
+    let place = quote_spanned!(start(place)=> *__tree::place(#borrowed));
+    let [state, time, span, arm] = ["state", "now", "duration", "arm"].map(local);
+    let now = quote_spanned!(start(now)=> let #time: __tree::Time = #now;);
+    let duration = quote_spanned!(start(duration)=> let #span: __tree::Time = #duration;);
     quote!({
         let #state = #place;
-        let #time: __tree::Time = #now;
-        let mut #arm = __tree::held(#state, #time, #duration, #arms);
+        #now
+        #duration
+        let mut #arm = __tree::held(#state, #time, #span, #arms);
         if #arm == #arms {
             #arm = #choose;
             #place = __tree::hold(#arm, #time);

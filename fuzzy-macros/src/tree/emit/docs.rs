@@ -10,7 +10,7 @@ use crate::invocation::Runtime;
 use crate::tree::model::{Kind, Node, Tree};
 
 /// The attributes that follow the tree's own doc comment.
-pub fn of_tree(_runtime: &Runtime, tree: &Tree) -> TokenStream {
+pub fn of_tree(runtime: &Runtime, tree: &Tree) -> TokenStream {
     let documented = tree.attributes.iter().any(
         |attribute| matches!(&attribute.meta, Meta::NameValue(line) if line.path.is_ident("doc")),
     );
@@ -19,10 +19,20 @@ pub fn of_tree(_runtime: &Runtime, tree: &Tree) -> TokenStream {
     list(tree, 0, 0, "", &mut listing);
     let longest_run = listing.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    let listing = format!("\n{fence}text\n{listing}{fence}");
+    let listing = format!("{fence}text\n{listing}{fence}");
+    let name = &tree.name;
+    // Under `cfg_attr(doc)`, no ordinary build expands the macro that draws.
+    let picture =
+        tree.body.as_ref().filter(|_| cfg!(feature = "pictures")).map(
+            |body| quote!(#[cfg_attr(doc, doc = #runtime::tree_picture! { tree #name() #body })]),
+        );
+    // Blank lines are attributes of their own, as rustdoc trims those at the ends of one.
     quote! {
         #[doc = #summary]
-        #[doc = "\n# Nodes\n"]
+        #[doc = ""]
+        #[doc = "# Nodes"]
+        #picture
+        #[doc = ""]
         #[doc = #listing]
     }
 }

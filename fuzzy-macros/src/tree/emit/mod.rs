@@ -5,7 +5,7 @@ mod docs;
 mod table;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, GenericParam, Meta, Pat, ReturnType, Token};
@@ -20,17 +20,18 @@ pub fn tree(runtime: &Runtime, tree: &Tree) -> TokenStream {
     let cfgs: Vec<_> = tree.cfgs().collect();
     let (on_type, lints) = (attributes(tree, Home::Type), attributes(tree, Home::Scope));
     let docs = docs::of_tree(runtime, tree);
+    let item = quote_spanned!(name.span()=> #visibility struct #name {});
     let labels = node_enum(runtime, tree);
     let nodes = table::nodes(runtime, tree);
-    let functions = match &tree.signature {
+    let (walk, calls) = match &tree.signature {
         Some(signature) => functions(tree, signature),
-        None => body::errors(tree),
+        None => (body::errors(tree), TokenStream::new()),
     };
     quote! {
         #(#cfgs)*
         #(#on_type)*
         #docs
-        #visibility struct #name {}
+        #item
 
         #labels
 
@@ -58,9 +59,11 @@ pub fn tree(runtime: &Runtime, tree: &Tree) -> TokenStream {
                 }
             }
 
-            #functions
+            #walk
 
             impl #name {
+                #calls
+
                 /// Every node in source order, so the root is first.
                 #visibility const NODES: &'static [__tree::TreeNode] = &[#(#nodes),*];
 
@@ -79,9 +82,9 @@ pub fn tree(runtime: &Runtime, tree: &Tree) -> TokenStream {
 }
 
 /// The walker's body, and `decide` and `explain`, which call it.
-fn functions(tree: &Tree, signature: &Signature) -> TokenStream {
+fn functions(tree: &Tree, signature: &Signature) -> (TokenStream, TokenStream) {
     let Signature { generics, parameters, output } = signature;
-    let (visibility, name) = (&tree.visibility, relocated(&tree.name));
+    let visibility = &tree.visibility;
     let bounds = &generics.where_clause;
     let names = argument_names(signature);
     let types: Vec<_> = parameters.iter().map(|parameter| &parameter.ty).collect();
@@ -100,9 +103,12 @@ fn functions(tree: &Tree, signature: &Signature) -> TokenStream {
         hints.iter().all(|hint| !hint.path().is_ident("inline")).then(|| quote!(#[inline]));
     let hints = quote!(#(#hints)* #inline);
     let (walker, path) = (body::walker(), Ident::new("__path", Span::mixed_site()));
-    let decide = Ident::new("decide", generated_at(name.span()));
+    let decide = Ident::new("decide", generated_at(tree.name.span()));
+    // A refused `impl Trait` would capture the borrow of the path, and so add errors.
+    let recorder =
+        if tree.found.has_errors() { quote!(__tree::Silent) } else { quote!(&mut #path) };
     let body = body::of(tree);
-    quote! {
+    let walk = quote! {
         impl<__Recorder: __tree::Recorder> __Walker<__Recorder> {
             #hints
             #visibility fn #decide #generics (mut #walker, #(#parameters),*) #output #bounds {
@@ -110,26 +116,26 @@ fn functions(tree: &Tree, signature: &Signature) -> TokenStream {
                 #body
             }
         }
-
-        impl #name {
-            /// Makes the decision, evaluating only the nodes on its path.
-            #(#on_calls)*
-            #hints
-            #visibility fn #decide #generics (#(#names: #types),*) #output #bounds {
-                __Walker(__tree::Silent).#call
-            }
-
-            /// Makes the decision and records its path. This runs actions and advances state,
-            /// so call it instead of `decide`, not as well.
-            #(#on_calls)*
-            #hints
-            #visibility fn explain #generics (#(#names: #types),*) -> (#decision, __tree::TreePath)
-            #bounds {
-                let mut #path = __tree::start(<Self as __tree::Tree>::info());
-                (__Walker(&mut #path).#call, #path)
-            }
+    };
+    let calls = quote! {
+        /// Makes the decision, evaluating only the nodes on its path.
+        #(#on_calls)*
+        #hints
+        #visibility fn #decide #generics (#(#names: #types),*) #output #bounds {
+            __Walker(__tree::Silent).#call
         }
-    }
+
+        /// Makes the decision and records its path. This runs actions and advances state,
+        /// so call it instead of `decide`, not as well.
+        #(#on_calls)*
+        #hints
+        #visibility fn explain #generics (#(#names: #types),*) -> (#decision, __tree::TreePath)
+        #bounds {
+            let mut #path = __tree::start(<Self as __tree::Tree>::info());
+            (__Walker(#recorder).#call, #path)
+        }
+    };
+    (walk, calls)
 }
 
 /// A plain name for each parameter, which may be any pattern.

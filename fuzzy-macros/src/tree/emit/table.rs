@@ -31,10 +31,9 @@ pub fn nodes(runtime: &Runtime, tree: &Tree) -> Vec<TokenStream> {
             Kind::Choice { roll: None, .. } => quote!(__tree::TreeNode::Best(#info)),
             Kind::Choice { roll: Some(_), .. } => quote!(__tree::TreeNode::Random(#info)),
             Kind::SubTree { path, .. } => {
-                let (callee, _) = callee(tree, path);
-                let scoped = in_scope
-                    .iter()
-                    .rfold(quote!(#callee::info), |inner, import| quote!({ #import #inner }));
+                let (callee, _) = callee(tree, path, "info");
+                let scoped =
+                    in_scope.iter().rfold(callee, |inner, import| quote!({ #import #inner }));
                 quote!(__tree::TreeNode::SubTree(#info, #scoped))
             }
             Kind::Action { .. } | Kind::NoTail | Kind::MissingElse | Kind::Invalid(_) => {

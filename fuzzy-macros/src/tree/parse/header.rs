@@ -34,7 +34,17 @@ pub fn parse(header: TokenStream, end: Span) -> syn::Result<Tree> {
         let signature = parse_until(end, input.parse()?, |input| signature(input, &mut found));
         let signature = found.keep(signature);
         let (nodes, stray_labels) = (Vec::new(), Vec::new());
-        Ok(Tree { attributes, allowed, visibility, name, signature, nodes, stray_labels, found })
+        Ok(Tree {
+            attributes,
+            allowed,
+            visibility,
+            name,
+            signature,
+            nodes,
+            stray_labels,
+            found,
+            body: None,
+        })
     })
 }
 

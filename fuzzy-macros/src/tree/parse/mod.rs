@@ -71,6 +71,7 @@ fn tree(Item { mut header, body }: Item, unreadable: &mut Diagnostics) -> Option
         tree.stray_labels.extend(tree.nodes.drain(..).filter_map(|node| node.label));
         tree.nodes = invalid(syn::Error::new(tree.name.span(), message));
     }
+    tree.body = Some(body);
     tree.nodes.iter_mut().for_each(fragments::parenthesize);
     Some(tree)
 }

@@ -1,0 +1,4 @@
+//! Inline SVG for rustdoc, behind the `pictures` feature.
+
+pub mod svg;
+pub mod tree;

@@ -1,0 +1,188 @@
+//! A decision tree as boxes and lines: top-down if that fits the page, else as an outline.
+
+use super::svg::{Anchor, BLUE, COLUMN, Font, GREEN, GREY, ORANGE, PAPER, PURPLE, Svg};
+use crate::tree::model::{Kind, Node, Tree};
+
+const MARGIN: f64 = 10.0;
+const PADDING: (f64, f64) = (11.0, 6.0);
+/// From the top of a line of text to its baseline.
+const BASELINE: f64 = 13.0;
+
+pub fn draw(tree: &Tree) -> String {
+    let (svg, size) = top_down(tree).unwrap_or_else(|| outline(tree));
+    svg.into_html(size, &format!("The decision tree {}", tree.name))
+}
+
+/// Lines of text, one below the other.
+struct Paragraph(Vec<(Font, String)>);
+
+impl Paragraph {
+    fn new(parts: &[(Font, &str)], width: f64) -> Self {
+        let wrapped = parts.iter().flat_map(|&(font, text)| {
+            font.wrap(text, width).into_iter().map(move |line| (font, line))
+        });
+        Self(wrapped.collect())
+    }
+
+    fn width(&self) -> f64 {
+        self.0.iter().map(|(font, line)| font.width(line)).fold(0.0, f64::max)
+    }
+
+    fn height(&self) -> f64 {
+        self.0.len() as f64 * Font::LINE_HEIGHT
+    }
+
+    fn draw(&self, svg: &mut Svg, (x, top): (f64, f64), anchor: Anchor) {
+        for (number, (font, line)) in self.0.iter().enumerate() {
+            svg.text((x, top + BASELINE + number as f64 * Font::LINE_HEIGHT), anchor, *font, line);
+        }
+    }
+}
+
+/// A node's box, and the answers on its branches.
+struct Card {
+    text: Paragraph,
+    size: (f64, f64),
+    colour: &'static str,
+    corner: f64,
+    branches: Vec<(Paragraph, usize)>,
+}
+
+impl Card {
+    fn new(node: &Node, text_width: f64, answer_width: f64) -> Self {
+        let (label, doc, code) = (node.label_text(), node.doc.text(), node.code());
+        let parts = [(Font::Heading, &*label), (Font::Prose, &*doc), (Font::Code, &*code)];
+        let text = Paragraph::new(&parts, text_width);
+        let (colour, corner) = match node.kind {
+            Kind::If { .. } | Kind::Match { .. } => (BLUE, 3.0),
+            Kind::Choice { .. } => (ORANGE, 3.0),
+            Kind::SubTree { .. } => (PURPLE, 3.0),
+            Kind::Action { .. } | Kind::NoTail => (GREEN, 14.0),
+            Kind::MissingElse | Kind::Invalid(_) => (GREY, 14.0),
+        };
+        let answers = node.answers();
+        let answers =
+            answers.iter().map(|text| Paragraph::new(&[(Font::Code, text)], answer_width));
+        let size = (text.width() + 2.0 * PADDING.0, text.height() + 2.0 * PADDING.1);
+        Self { text, size, colour, corner, branches: answers.zip(node.children()).collect() }
+    }
+
+    fn draw(&self, svg: &mut Svg, (left, top): (f64, f64), anchor: Anchor) {
+        let Self { size: (width, height), colour, corner, .. } = *self;
+        svg.push(format_args!(
+            "<rect x=\"{left:.1}\" y=\"{top:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" \
+             rx=\"{corner}\" fill=\"{colour}\" fill-opacity=\".14\" stroke=\"{colour}\"/>"
+        ));
+        let x = match anchor {
+            Anchor::Start => left + PADDING.0,
+            Anchor::Middle => left + width / 2.0,
+        };
+        self.text.draw(svg, (x, top + PADDING.1), anchor);
+    }
+}
+
+fn line(svg: &mut Svg, steps: &str) {
+    svg.push(format_args!(
+        r#"<path d="{steps}" fill="none" stroke="{GREY}" shape-rendering="crispEdges"/>"#
+    ));
+}
+
+/// Each node centred over its children; none if that is wider than the page.
+fn top_down(tree: &Tree) -> Option<(Svg, (f64, f64))> {
+    const GAP: f64 = 16.0;
+    const STEM: f64 = 13.0;
+    let cards: Vec<Card> = tree.nodes.iter().map(|node| Card::new(node, 250.0, 150.0)).collect();
+
+    // Children follow their parent, so going backwards sizes them first.
+    let mut widths = vec![0.0; cards.len()];
+    let mut below = widths.clone();
+    for (index, card) in cards.iter().enumerate().rev() {
+        for (answer, child) in &card.branches {
+            widths[*child] = f64::max(widths[*child], answer.width() + GAP);
+            below[index] += widths[*child];
+        }
+        widths[index] = below[index].max(card.size.0 + GAP);
+    }
+    if widths[0] + 2.0 * MARGIN > COLUMN {
+        return None;
+    }
+
+    let mut svg = Svg::default();
+    let mut places = vec![(MARGIN + widths[0] / 2.0, MARGIN); cards.len()];
+    let mut height: f64 = 0.0;
+    for (index, card) in cards.iter().enumerate() {
+        let (centre, top) = places[index];
+        card.draw(&mut svg, (centre - card.size.0 / 2.0, top), Anchor::Middle);
+        let bottom = top + card.size.1;
+        height = height.max(bottom);
+        let answers = card.branches.iter().map(|(answer, _)| answer.height()).fold(0.0, f64::max);
+        let (fork, next_top) = (bottom + STEM, bottom + answers + 2.6 * STEM);
+        let mut left = centre - below[index] / 2.0;
+        for (answer, child) in &card.branches {
+            let x = left + widths[*child] / 2.0;
+            left += widths[*child];
+            places[*child] = (x, next_top);
+            line(&mut svg, &format!("M{centre:.1} {bottom:.1}V{fork:.1}H{x:.1}V{next_top:.1}"));
+            let (y, tall) = ((fork + next_top - answer.height()) / 2.0, answer.height());
+            svg.push(format_args!(
+                r#"<rect x="{:.1}" y="{y:.1}" width="4" height="{tall}" style="fill:{PAPER}"/>"#,
+                x - 2.0
+            ));
+            answer.draw(&mut svg, (x, y), Anchor::Middle);
+        }
+    }
+    Some((svg, (widths[0] + 2.0 * MARGIN, height + MARGIN)))
+}
+
+/// One node a row, indented under its parent. It grows downwards, so any tree stays legible.
+fn outline(tree: &Tree) -> (Svg, (f64, f64)) {
+    const GAP: f64 = 7.0;
+    /// From a card's left edge to the line that its branches leave.
+    const TRUNK: f64 = 16.0;
+    const TWIG: f64 = 12.0;
+    let cards: Vec<Card> = tree.nodes.iter().map(|node| Card::new(node, 380.0, 190.0)).collect();
+
+    // Each node's left edge, with the answer that leads to it and where that line starts.
+    let mut lefts = vec![MARGIN; cards.len()];
+    let mut leads: Vec<Option<(&Paragraph, (f64, f64))>> = vec![None; cards.len()];
+    let mut svg = Svg::default();
+    let (mut width, mut top) = (0.0f64, MARGIN);
+    for (index, card) in cards.iter().enumerate() {
+        let left = lefts[index];
+        let mut height = card.size.1;
+        match leads[index] {
+            None => {}
+            // The next link of an `else if` chain hangs straight below the last.
+            Some((answer, (x, y))) if left < x => {
+                answer.draw(&mut svg, (x + TWIG / 2.0, top), Anchor::Start);
+                top += answer.height() + GAP;
+                line(&mut svg, &format!("M{x:.1} {y:.1}V{top:.1}"));
+            }
+            Some((answer, (x, y))) => {
+                height = height.max(answer.height());
+                let (middle, resume) = (top + height / 2.0, x + TWIG + answer.width() + 8.0);
+                line(
+                    &mut svg,
+                    &format!("M{x:.1} {y:.1}V{middle:.1}h{TWIG}M{resume:.1} {middle:.1}H{left:.1}"),
+                );
+                answer.draw(
+                    &mut svg,
+                    (x + TWIG + 4.0, middle - answer.height() / 2.0),
+                    Anchor::Start,
+                );
+            }
+        }
+        let card_top = top + (height - card.size.1) / 2.0;
+        card.draw(&mut svg, (left, card_top), Anchor::Start);
+        let answers = card.branches.iter().map(|(answer, _)| answer.width()).fold(0.0, f64::max);
+        for (answer, child) in &card.branches {
+            let is_link = matches!(tree.nodes[index].kind, Kind::If { otherwise, .. } if otherwise == *child)
+                && !cards[*child].branches.is_empty();
+            lefts[*child] = if is_link { left } else { left + TRUNK + 2.0 * TWIG + answers + 8.0 };
+            leads[*child] = Some((answer, (left + TRUNK, card_top + card.size.1)));
+        }
+        width = width.max(left + card.size.0);
+        top += height + GAP;
+    }
+    (svg, (width + MARGIN, top - GAP + MARGIN))
+}
