@@ -79,7 +79,7 @@ fn inside_a_wrapper() {
     }
     wrapper! {
         /// Made by a macro.
-        Made(n: i32) "Small?" Small n > 100 || n < 0, n + 2, 1 | 2, 3, Twice, let _ = n, { 77 }
+        Made(n: i32) "Small?" Small n > 100 || n == 0, n + 2, 1 | 2, 3, Twice, let _ = n, { 77 }
     }
     assert_eq!([1, 3, 5, 200, 101].map(Made::decide), [6, 77, 10, 77, 103]);
     assert_eq!(Whole::decide(), 77);

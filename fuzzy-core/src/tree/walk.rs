@@ -24,6 +24,9 @@ pub trait Tree {
 
 /// Follows a walk through a tree.
 pub trait Recorder {
+    /// Guards every call. Even empty calls would change the branches that LLVM picks for `decide`.
+    const IS_ON: bool = true;
+
     /// A tree or sub-tree starts.
     fn enter(&mut self);
     /// The branch to `node` is taken, but its statements may still return early.
@@ -36,11 +39,10 @@ pub trait Recorder {
 pub struct Silent;
 
 impl Recorder for Silent {
-    #[inline(always)]
+    const IS_ON: bool = false;
+
     fn enter(&mut self) {}
-    #[inline(always)]
     fn approach(&mut self, _: u16) {}
-    #[inline(always)]
     fn reach(&mut self, _: u16) {}
 }
 

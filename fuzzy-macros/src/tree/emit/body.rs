@@ -13,7 +13,19 @@ pub fn walker() -> Ident {
 }
 
 pub fn of(tree: &Tree) -> TokenStream {
-    branch(tree, 0)
+    let (enter, root) = (record(quote!(enter())), opaque(&branch(tree, 0)));
+    quote!(#enter #root)
+}
+
+fn record(call: TokenStream) -> TokenStream {
+    let walker = walker();
+    quote!(if __Recorder::IS_ON { #walker.0.#call; })
+}
+
+/// The value of `block`, hidden from lints that would blame generated code: that a `return` of it
+/// is unreachable, or that a sub-tree always gives `Some`.
+fn opaque(block: &TokenStream) -> TokenStream {
+    quote!(if true #block else { __tree::never() })
 }
 
 /// Just the errors, for a tree that has no signature to put a body under.
@@ -48,11 +60,14 @@ fn branch(tree: &Tree, mut index: usize) -> TokenStream {
     loop {
         let node = &tree.nodes[index];
         let (number, statements) = (Literal::usize_unsuffixed(index), &node.statements);
-        let reach = quote!(#walker.0.reach(#number););
+        let reach = record(quote!(reach(#number)));
         code.extend(match node.kind {
             _ if statements.is_empty() => reach,
             Kind::NoTail => quote!(#reach #(#statements)*),
-            _ => quote!(#walker.0.approach(#number); #(#statements)* #reach),
+            _ => {
+                let approach = record(quote!(approach(#number)));
+                quote!(#approach #(#statements)* #reach)
+            }
         });
         let span = generated_at(node.span);
         let tail = match &node.kind {
@@ -60,8 +75,7 @@ fn branch(tree: &Tree, mut index: usize) -> TokenStream {
                 let then = branch(tree, *then);
                 let next = &tree.nodes[*otherwise];
                 if next.block.is_none() && matches!(next.kind, Kind::If { .. }) {
-                    // Without the inner `if`, a diverging branch would make `return` unreachable.
-                    let value = quote_spanned!(span=> if true #then else { __tree::never() });
+                    let value = opaque(&then);
                     code.extend(quote_spanned!(span=> if #condition { return #value; }));
                     index = *otherwise;
                     continue;

@@ -112,7 +112,6 @@ fn functions(tree: &Tree, signature: &Signature) -> (TokenStream, TokenStream) {
         impl<__Recorder: __tree::Recorder> __Walker<__Recorder> {
             #hints
             #visibility fn #decide #generics (mut #walker, #(#parameters),*) #output #bounds {
-                #walker.0.enter();
                 #body
             }
         }
