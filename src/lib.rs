@@ -21,6 +21,8 @@ macro_rules! decision_tree {
 }
 
 /// Declares fuzzy systems.
+///
+#[doc = include_str!("../docs/rules.md")]
 #[macro_export]
 macro_rules! fuzzy_rules {
     ($($definition:tt)*) => {

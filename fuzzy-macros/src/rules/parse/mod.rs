@@ -2,6 +2,8 @@
 
 mod meaning;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use proc_macro2::TokenStream;
 

@@ -55,7 +55,7 @@ impl Reader {
         let message = match (self.field_type(variable), written.keyword(), word) {
             (FieldType::Enum(_), ..) if term.is_some() => return term.map(|index| index as f64),
             (_, "None", _) if is_output => {
-                "no value is spelled in lower case here; write `none`".to_owned()
+                "this word is lower case in a system; write `none`".to_owned()
             }
             (FieldType::Bool, "false", _) => return Some(0.0),
             (FieldType::Bool, "true", _) => return Some(1.0),

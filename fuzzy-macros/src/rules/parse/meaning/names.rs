@@ -154,8 +154,12 @@ impl Reader {
         }
         let owner = self.system.variables().find(|&owner| self.scope.term(owner, name).is_some());
         let remedy = match owner {
-            Some(owner) => format!("`{name}` is a term of `{}`", self.system.name_of(owner).ident),
-            None if self.constants.contains_key(&name.text) => format!("`{name}` is a `const`"),
+            Some(owner) => {
+                format!("it is a term, as in `{} is {name}`", self.system.name_of(owner).ident)
+            }
+            None if self.constants.contains_key(&name.text) => {
+                "it is a `const`, which stands only where a number does".to_owned()
+            }
             None => {
                 let known = self.system.variables().filter(offered);
                 suggest_name(name, known.map(|each| self.system.name_of(each)))

@@ -91,17 +91,17 @@ impl Reader {
                 })
             }
             written::Condition::Statement(statement) => {
-                let variable = self.readable(&statement.variable);
-                let (atom, hedges) = self.statement(variable, statement)?;
+                let (atom, hedges) = self.statement(statement, Self::readable)?;
                 Some(hedges.into_iter().fold(Condition::Atom(atom), Condition::hedged))
             }
         }
     }
 
     fn conclusion(&mut self, statement: &Statement) -> Option<Conclusion> {
-        let output = self.concludable(&statement.variable);
-        let (atom, shape_hedges) = self.statement(output.map(Variable::Output), statement)?;
-        let output = output?;
+        let output =
+            |reader: &mut Self, name: &Word| reader.concludable(name).map(Variable::Output);
+        let (atom, shape_hedges) = self.statement(statement, output)?;
+        let Variable::Output(output) = atom.variable else { return None };
         let has_shape = match &self.system.outputs[output].kind {
             OutputKind::Aggregate { .. } => true,
             OutputKind::Weighted { terms, .. } => {
@@ -158,12 +158,14 @@ impl Reader {
     /// The term, and its hedges in the order that they apply.
     fn statement(
         &mut self,
-        variable: Option<Variable>,
         statement: &Statement,
+        find: fn(&mut Self, &Word) -> Option<Variable>,
     ) -> Option<(Atom, Vec<Hedge>)> {
         let Statement { variable: name, hedges, term } = statement;
-        let known = self.hedges(variable, hedges)?;
-        let variable = variable?;
+        let known = self.hedges(self.scope.variable(name), hedges);
+        // In `heat hot`, the last word was never meant as the variable.
+        let variable = if known.is_some() || term.is_some() { find(self, name) } else { None };
+        let (variable, known) = variable.zip(known)?;
         let message = match (term, self.scope.has_terms(variable)) {
             (None, false) => return Some((Atom { variable, term: 0 }, known)),
             (Some(term), true) => {

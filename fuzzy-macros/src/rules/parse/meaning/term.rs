@@ -111,6 +111,7 @@ impl Reader {
         }
         let shape = |term: &Listed| match term.value {
             Some(value) => self.shape(value),
+            None if declared.damaged => None,
             None => {
                 let name = &term.name.ident;
                 let message = format!("`{name}` has no shape; write `{name}: triangle(a, b, c)`");

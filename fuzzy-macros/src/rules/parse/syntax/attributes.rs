@@ -4,7 +4,7 @@ use proc_macro2::Delimiter;
 use syn::parse::Parser;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaNameValue};
 
-use super::token::{Cursor, stream};
+use super::token::{Cursor, Kind, Token, stream};
 use crate::diagnostic::{Diagnostics, Place, suggest};
 use crate::options::{self, Entry};
 
@@ -37,7 +37,7 @@ pub fn attributes(cursor: &mut Cursor, found: &mut Diagnostics) -> Vec<Attribute
                 }),
                 Err(_) => found.error(
                     &whole.place(),
-                    "this is not an attribute; write `#[name]`, `#[name(...)]` or `#[name = value]`",
+                    "this is not an attribute; write `#[name]`, `#[name(...)]` or `#[name = \"text\"]`",
                 ),
             }
         } else {
@@ -49,19 +49,22 @@ pub fn attributes(cursor: &mut Cursor, found: &mut Diagnostics) -> Vec<Attribute
     attributes
 }
 
-/// A value stays unparsed, since syn's expression parser recurses without a limit.
+/// A value is a literal or a macro call. syn's expression parser would recurse without a limit.
 fn meta(mut cursor: Cursor) -> syn::Result<Meta> {
     let head = stream(cursor.take_until(|next| next.at("=")).rest);
     let Some((equals, value)) = cursor.rest.split_first() else { return syn::parse2(head) };
-    if value.is_empty() {
-        return Err(syn::Error::new(equals.tree.span(), "no value"));
-    }
     let value = match syn::parse2(stream(value)) {
         Ok(lit) => Expr::Lit(ExprLit { attrs: Vec::new(), lit }),
-        Err(_) => Expr::Verbatim(stream(value)),
+        Err(_) if is_macro_call(value) => Expr::Verbatim(stream(value)),
+        Err(error) => return Err(error),
     };
     let path = syn::Path::parse_mod_style.parse2(head)?;
     Ok(Meta::NameValue(MetaNameValue { path, eq_token: syn::Token![=](equals.tree.span()), value }))
+}
+
+fn is_macro_call(tokens: &[Token]) -> bool {
+    matches!(tokens, [path @ .., bang, Token { kind: Kind::Group(..), .. }]
+        if bang.is_mark('!') && syn::Path::parse_mod_style.parse2(stream(path)).is_ok())
 }
 
 /// The line of a doc comment.

@@ -93,7 +93,7 @@ fn split_item<'a>(cursor: &mut Cursor<'a>) -> Cursor<'a> {
 }
 
 fn at_declaration(cursor: &Cursor) -> bool {
-    ["input", "output", "const", "table"].contains(&cursor.keyword_at(0))
+    ["input", "output", "const", "let", "table"].contains(&cursor.keyword_at(0))
         && cursor.word_at(1).is_some()
         && (["in", "by"].contains(&cursor.keyword_at(2))
             || cursor.marks_at(2, ":")

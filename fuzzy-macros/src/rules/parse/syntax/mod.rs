@@ -60,7 +60,7 @@ pub fn systems(stream: TokenStream) -> (Vec<System>, Diagnostics) {
 }
 
 fn at_system(cursor: &Cursor) -> bool {
-    cursor.at("#") || ["pub", "system"].contains(&cursor.keyword_at(0))
+    cursor.at("#") || ["pub", "system", "System"].contains(&cursor.keyword_at(0))
 }
 
 /// The tokens of `pub` or `pub(...)`.

@@ -262,6 +262,10 @@ fn statement(cursor: &mut Cursor, what: &str) -> Parsed<Statement> {
         let message = format!("a hedge stands before the term; write `{variable} is {hedge} ...`");
         return Err(Diagnostic::error(&hedge.place(), message));
     }
+    if cursor.peek().is_some_and(|next| next.inside(Delimiter::Parenthesis).is_some()) {
+        let message = format!("`is` takes one term; write `{variable} is a or {variable} is b`");
+        return Err(cursor.error(1, message));
+    }
     let (hedges, term) = phrase(cursor, "a term")?;
     // In `x is low adn y is high`, the typo has been read as the term.
     if let (Some(_), "is") = (hedges.last().filter(|last| !is_hedge(last)), cursor.keyword_at(1))

@@ -23,7 +23,7 @@ const EXAMPLE: &str = "write `table y by rows, columns { ... }`";
 
 /// Reads what follows `table`.
 pub fn table(mut cursor: Cursor, found: &mut Diagnostics) -> Parsed<Table> {
-    const TWO: &str = "a table has two variables, as in `by rows, columns`; use `rules` otherwise";
+    const TWO: &str = "a table has exactly two variables, as in `by rows, columns`";
     let output = cursor.word("an output", EXAMPLE)?;
     if !cursor.eat_keyword("by") {
         return Err(cursor.expected("`by`", EXAMPLE));
@@ -74,6 +74,7 @@ fn recover<T>(parsed: Parsed<T>, body: &mut Cursor, found: &mut Diagnostics) -> 
 }
 
 fn row(body: &mut Cursor, variable: &Word) -> Parsed<(Word, Line)> {
+    no_attribute(body)?;
     let remedy = || format!("start each row with a term of `{variable}` and a colon");
     let Some(label) = body.eat_word() else { return Err(body.expected("a row", &remedy())) };
     if !body.eat(":") {
@@ -82,15 +83,17 @@ fn row(body: &mut Cursor, variable: &Word) -> Parsed<(Word, Line)> {
     Ok((label, line(body)?))
 }
 
+fn no_attribute(body: &Cursor) -> Parsed<()> {
+    let message = "attributes and doc comments cannot stand inside a table; \
+                   put them before it, or write a `//` comment";
+    if body.at("#") { Err(body.error(2, message)) } else { Ok(()) }
+}
+
 fn line(body: &mut Cursor) -> Parsed<Line> {
     let start = *body;
     let mut cells = Vec::new();
     while !body.is_empty() && !body.at(";") && !body.at_label() {
-        if body.at("#") {
-            let message = "attributes and doc comments cannot stand inside a table; \
-                           put them before it, or write a `//` comment";
-            return Err(body.error(2, message));
-        }
+        no_attribute(body)?;
         cells.push(body.word("a term", "a cell is one term, or `_` for no rule")?);
         body.eat(",");
     }

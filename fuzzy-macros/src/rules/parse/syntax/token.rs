@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 
 use crate::diagnostic::{Diagnostic, Place};
 
@@ -226,6 +226,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expected(&self, what: &str, remedy: &str) -> Diagnostic {
+        let is_joined = |token: &&Token| matches!(&token.tree, TokenTree::Punct(mark) if mark.spacing() == Spacing::Joint);
+        let joined = self.rest.iter().take(2).take_while(is_joined).count();
+        if let Some(operator) = self.rest.get(..=joined).filter(|_| joined > 0) {
+            let found: String = operator.iter().map(|mark| mark.tree.to_string()).collect();
+            return self.error(joined + 1, format!("expected {what}, found `{found}`; {remedy}"));
+        }
         match self.peek().map(Token::quoted) {
             Some((found, span)) => {
                 Diagnostic::error(&span.into(), format!("expected {what}, found {found}; {remedy}"))
