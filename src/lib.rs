@@ -35,7 +35,7 @@ macro_rules! fuzzy_rules {
 pub mod __private {
     pub use ::core;
     pub use fuzzy_core::*;
-    #[cfg(feature = "pictures")]
-    pub use fuzzy_macros::tree_picture;
     pub use fuzzy_macros::{decision_tree, fuzzy_rules};
+    #[cfg(feature = "pictures")]
+    pub use fuzzy_macros::{system_pictures, tree_picture};
 }

@@ -26,6 +26,13 @@ pub fn tree_picture(tokens: TokenStream) -> TokenStream {
     tree::picture(tokens.into()).into()
 }
 
+/// Draws one system for rustdoc.
+#[cfg(feature = "pictures")]
+#[proc_macro]
+pub fn system_pictures(tokens: TokenStream) -> TokenStream {
+    rules::pictures(tokens.into()).into()
+}
+
 /// Compiles `$crate; systems`.
 #[proc_macro]
 pub fn fuzzy_rules(tokens: TokenStream) -> TokenStream {

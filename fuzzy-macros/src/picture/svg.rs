@@ -32,6 +32,7 @@ impl Svg {
         let anchor = match anchor {
             Anchor::Start => "start",
             Anchor::Middle => "middle",
+            Anchor::End => "end",
         };
         let (style, text) = (font.style(), Escaped(text));
         self.push(format_args!(
@@ -58,12 +59,14 @@ impl Svg {
 pub enum Anchor {
     Start,
     Middle,
+    End,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Font {
     Heading,
     Prose,
+    Small,
     Code,
 }
 
@@ -74,6 +77,7 @@ impl Font {
         match self {
             Self::Heading => "font-size:13px;font-weight:600",
             Self::Prose => "font-size:13px",
+            Self::Small => "font-size:12px",
             Self::Code => "font:12px 'Source Code Pro',Menlo,Consolas,monospace",
         }
     }
@@ -91,7 +95,11 @@ impl Font {
             _ if letter.is_uppercase() => 9.0,
             _ => 7.3,
         };
-        let weight = if self == Self::Heading { 1.08 } else { 1.0 };
+        let weight = match self {
+            Self::Heading => 1.08,
+            Self::Small => 0.92,
+            Self::Prose | Self::Code => 1.0,
+        };
         weight * text.chars().map(letter_width).sum::<f64>()
     }
 

@@ -76,6 +76,7 @@ impl Card {
         let x = match anchor {
             Anchor::Start => left + PADDING.0,
             Anchor::Middle => left + width / 2.0,
+            Anchor::End => left + width,
         };
         self.text.draw(svg, (x, top + PADDING.1), anchor);
     }

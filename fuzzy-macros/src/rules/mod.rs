@@ -16,6 +16,8 @@ use crate::invocation::Runtime;
 
 /// One `system` item, as far as it could be read.
 pub struct Definition {
+    /// All of it, as written.
+    pub tokens: TokenStream,
     /// Its `#[cfg]` attributes.
     pub conditions: Vec<syn::Attribute>,
     /// Every other attribute but `#[options]`, doc comments included.
@@ -38,4 +40,13 @@ pub fn expand(runtime: &Runtime, tokens: TokenStream) -> TokenStream {
         expansion.extend(emit::emit(runtime, &definition));
     }
     expansion
+}
+
+/// A string of Markdown, for a definition that has compiled without errors.
+#[cfg(feature = "pictures")]
+pub fn pictures(definition: TokenStream) -> TokenStream {
+    let (definitions, _) = parse::parse(definition);
+    let sound = definitions.iter().filter(|definition| !definition.diagnostics.has_errors());
+    let docs: String = sound.map(|each| crate::picture::system::draw(&each.system)).collect();
+    quote::quote!(#docs)
 }

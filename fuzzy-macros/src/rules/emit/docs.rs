@@ -1,4 +1,4 @@
-//! The generated rustdoc: terms on each field, and rules on the struct.
+//! The generated rustdoc: terms on each field, and pictures and rules on the struct.
 
 use std::fmt::Write;
 
@@ -7,6 +7,7 @@ use quote::quote;
 
 use super::Context;
 use super::description::definitions;
+use super::rule_tables::tables;
 use crate::rules::model::{Name, Variable, text};
 
 /// More would only slow the build.
@@ -20,14 +21,31 @@ impl Context<'_> {
         if let Some(path) = &self.system.imported_from {
             _ = writeln!(docs, "\nImported from {}.", escaped(path));
         }
+        let (runtime, definition, rules) =
+            (self.runtime, &self.definition.tokens, self.rule_docs());
+        // Under `cfg_attr(doc)`, no ordinary build expands the macro that draws.
+        let pictures = (cfg!(feature = "pictures") && self.plan.is_some())
+            .then(|| quote!(#[cfg_attr(doc, doc = #runtime::system_pictures! { #definition })]));
+        // Blank lines are attributes of their own, as rustdoc trims those at the ends of one.
+        quote!(#[doc = #docs] #[doc = ""] #pictures #[doc = ""] #[doc = #rules])
+    }
+
+    /// The tables among the rules, then every rule in order.
+    fn rule_docs(&self) -> String {
         let rules = self.rule_texts();
-        docs += "\n# Rules\n\n```text\n";
-        rules.iter().take(MOST_RULES_LISTED).for_each(|rule| _ = writeln!(docs, "{rule};"));
+        let mut list = String::from("```text\n");
+        rules.iter().take(MOST_RULES_LISTED).for_each(|rule| _ = writeln!(list, "{rule};"));
         if rules.len() > MOST_RULES_LISTED {
-            _ = writeln!(docs, "... and {} more", rules.len() - MOST_RULES_LISTED);
+            _ = writeln!(list, "... and {} more", rules.len() - MOST_RULES_LISTED);
         }
-        docs += "```";
-        quote!(#[doc = #docs])
+        list += "```";
+        let fits = (1..=MOST_RULES_LISTED).contains(&rules.len());
+        let (tables, counts): (Vec<String>, Vec<usize>) =
+            if fits { tables(self.system).into_iter().unzip() } else { Default::default() };
+        if !tables.is_empty() && counts.iter().sum::<usize>() == rules.len() {
+            list = format!("<details><summary>Rule by rule</summary>\n\n{list}\n\n</details>");
+        }
+        format!("# Rules\n\n{}\n{list}", tables.join("\n"))
     }
 
     pub(super) fn field_docs(&self, variable: Variable) -> String {

@@ -8,6 +8,7 @@ mod description;
 mod docs;
 mod fields;
 mod function;
+mod rule_tables;
 mod statics;
 mod trace;
 mod types;

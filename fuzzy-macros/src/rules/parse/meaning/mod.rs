@@ -42,7 +42,7 @@ struct Reader {
 }
 
 pub fn definition(written: syntax::System) -> Definition {
-    let syntax::System { attributes, visibility, name, body, mut found } = written;
+    let syntax::System { tokens, attributes, visibility, name, body, mut found } = written;
     let (options, attributes) = options::split(attributes, &mut found);
     let (conditions, mut attributes): (Vec<_>, Vec<_>) =
         attributes.into_iter().partition(|attribute| attribute.path().is_ident("cfg"));
@@ -66,7 +66,16 @@ pub fn definition(written: syntax::System) -> Definition {
         Body::File(path) => reader.read_file(&options, path),
     };
     let Reader { system, found: diagnostics, defaults: Settings { allowed, .. }, .. } = reader;
-    Definition { conditions, attributes, visibility, system, watched_file, allowed, diagnostics }
+    Definition {
+        tokens,
+        conditions,
+        attributes,
+        visibility,
+        system,
+        watched_file,
+        allowed,
+        diagnostics,
+    }
 }
 
 /// Refuses what rustc would only call unknown.

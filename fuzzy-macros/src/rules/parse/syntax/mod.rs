@@ -16,6 +16,7 @@ use item::{ITEMS, Items};
 use token::{Cursor, Parsed, Token, Word};
 
 pub struct System {
+    pub tokens: TokenStream,
     pub attributes: Vec<Attribute>,
     pub visibility: Visibility,
     pub name: Word,
@@ -70,7 +71,7 @@ fn visibility<'a>(cursor: &mut Cursor<'a>) -> Option<Cursor<'a>> {
 }
 
 fn system(cursor: &mut Cursor) -> Parsed<System> {
-    let mut found = Diagnostics::default();
+    let (start, mut found) = (cursor.rest, Diagnostics::default());
     let attributes = attributes::attributes(cursor, &mut found);
     let visibility = visibility(cursor).map_or(Visibility::Inherited, |tokens| {
         syn::parse2(token::stream(tokens.rest)).unwrap_or_else(|_| {
@@ -99,7 +100,8 @@ fn system(cursor: &mut Cursor) -> Parsed<System> {
         }
         Body::Items(item::items(inside, &mut found))
     };
-    Ok(System { attributes, visibility, name, body, found })
+    let tokens = token::stream(&start[..start.len() - cursor.rest.len()]);
+    Ok(System { tokens, attributes, visibility, name, body, found })
 }
 
 fn not_a_system(cursor: &Cursor) -> Diagnostic {
