@@ -39,3 +39,11 @@ pub mod __private {
     #[cfg(feature = "pictures")]
     pub use fuzzy_macros::{system_pictures, tree_picture};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/defuzzifiers.md")]
+struct Defuzzifiers;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/diagnostics-checks.md")]
+struct Checks;

@@ -61,5 +61,7 @@ fuzzy_rules::fuzzy_rules! {
         }
     }
 
+    pub system Fan from "../../fuzzy-macros/src/import/tests/fan.fll";
+
     pub system Hostile from "hostile.fis";
 }

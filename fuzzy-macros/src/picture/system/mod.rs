@@ -39,7 +39,7 @@ pub fn draw(system: &System) -> String {
         }
     }
     docs + &format!(
-        "What an output reaches was found by trying {} inputs within their ranges, so a narrow \
+        "What an output reaches is sampled, at {} inputs within the ranges shown, so a narrow \
          extreme can be missed.\n\n",
         Reach::trials(&sampler)
     )

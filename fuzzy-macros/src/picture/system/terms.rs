@@ -83,9 +83,9 @@ impl Panel {
             }
         };
         let range = view(system.range_of(variable), shapes.iter().map(|each| &each.1));
-        let mut title = format!("{role} {}", label(&system.name_of(variable).text()));
+        let mut title = format!("{} ({role})", label(&system.name_of(variable).text()));
         if shapes.len() > MOST_TERMS {
-            title += &format!(" ({MOST_TERMS} of {} terms)", shapes.len());
+            title += &format!(", {MOST_TERMS} of {} terms", shapes.len());
         }
         let curve = |(name, shape): &(Name, Shape)| (name.text(), points(shape, range));
         let curves: Vec<_> = shapes.iter().take(MOST_TERMS).map(curve).collect();

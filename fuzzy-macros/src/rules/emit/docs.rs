@@ -8,6 +8,7 @@ use quote::quote;
 use super::Context;
 use super::description::definitions;
 use super::rule_tables::tables;
+use crate::rules::model::source::source;
 use crate::rules::model::{Name, Variable, text};
 
 /// More would only slow the build.
@@ -23,11 +24,23 @@ impl Context<'_> {
         }
         let (runtime, definition, rules) =
             (self.runtime, &self.definition.tokens, self.rule_docs());
+        let rules = rules + &self.source_docs().unwrap_or_default();
         // Under `cfg_attr(doc)`, no ordinary build expands the macro that draws.
         let pictures = (cfg!(feature = "pictures") && self.plan.is_some())
             .then(|| quote!(#[cfg_attr(doc, doc = #runtime::system_pictures! { #definition })]));
         // Blank lines are attributes of their own, as rustdoc trims those at the ends of one.
         quote!(#[doc = #docs] #[doc = ""] #pictures #[doc = ""] #[doc = #rules])
+    }
+
+    /// An imported system in the language's own syntax, where it has one.
+    fn source_docs(&self) -> Option<String> {
+        let system = self.system;
+        let wanted = system.imported_from.is_some() && system.rules.len() <= MOST_RULES_LISTED;
+        let source = (wanted && self.plan.is_some()).then(|| source(system))??;
+        Some(format!(
+            "\n\n# In the macro's syntax\n\nPaste this into `fuzzy_rules!` to do without the \
+             file.\n\n```text\n{source}```"
+        ))
     }
 
     /// The tables among the rules, then every rule in order.

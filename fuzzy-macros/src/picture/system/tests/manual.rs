@@ -52,7 +52,7 @@ fn defuzzifiers_land_on_one_aggregate() {
     let name = |(index, degree)| format!("{} at {degree}", terms[index as usize].name.text());
     let shapes = terms.iter().map(|term| points(&term.meaning, range));
     let curves = (0..).zip(DEGREES).map(name).zip(shapes).collect();
-    let panel = Panel { title: "output speed".to_owned(), range, curves, reach: None };
+    let panel = Panel { title: "speed (output)".to_owned(), range, curves, reach: None };
     let (mut svg, mut frame) = (Svg::default(), panel.frame((0.0, 4.0), 640.0, 1));
     frame.height = 160.0;
     panel.draw(&mut svg, &frame, 4.0);

@@ -101,7 +101,7 @@ fn every_kind_of_variable_is_drawn() {
     let docs = super::draw(&every_kind());
     assert_eq!(pictures(&docs).len(), 1 + 5);
     let words = words(&docs).join("|");
-    for expected in ["input x", "Held at armed = false, stance = Standing.", "Crouched", "Gold"] {
+    for expected in ["x (input)", "Held at armed = false, stance = Standing.", "Crouched", "Gold"] {
         assert!(words.contains(expected), "{expected} is not in {words}");
     }
     assert!(docs.contains("`weapon` reaches `Melee`, but was never seen to be `Gun`, `Grenade`"));
