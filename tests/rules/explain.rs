@@ -1,0 +1,99 @@
+//! Traces, and the description that lets generic code show them.
+
+use fuzzy_rules::{FuzzySystem, FuzzyTrace, Value, VariableKind, fuzzy_rules};
+
+use crate::assert_near;
+use crate::systems::Rocket;
+
+#[test]
+fn a_trace_holds_degrees_and_strengths() {
+    let rocket = Rocket { distance: 200.0, ammo: 8.0 };
+    let trace = rocket.explain();
+    assert_near(trace.degrees.distance.far, 1.0 / 3.0, 1e-6);
+    assert_near(trace.degrees.desire.great, 2.0 / 3.0, 1e-6);
+    assert_near(trace.rules[1], 0.2, 1e-6);
+    assert_eq!((trace.input, trace.output), (rocket, rocket.eval()));
+}
+
+#[test]
+fn a_trace_lists_the_strongest_rule_first() {
+    let expected = "\
+Rocket
+  distance = 200 (medium 0.667, far 0.333)
+  ammo = 8 (low 0.2, okay 0.8)
+    0.667  if distance is medium and (ammo is okay or ammo is loads) then desire is great
+    0.333  if distance is far and (ammo is low or ammo is okay) then desire is poor
+    0.200  if distance is medium and ammo is low then desire is fair
+  desire = 58.845 (poor 0.333, fair 0.2, great 0.667)";
+    assert_eq!(Rocket { distance: 200.0, ammo: 8.0 }.explain().to_string(), expected);
+}
+
+#[derive(Clone, Copy)]
+enum Stance {
+    Standing,
+    Crouched,
+}
+
+fuzzy_rules! {
+    system Guard {
+        input noise in 0..=10 { loud: rising(5, 10) }
+        input stance: Stance { Standing, Crouched }
+        output alarm: bool above 0.5;
+        output volume by blend default none { full: 11 }
+        rules { if noise is loud and stance is Standing then alarm, volume is full with 0.5; }
+    }
+}
+
+#[test]
+fn a_trace_says_what_went_wrong() {
+    let expected = "\
+Guard
+  noise = 12, outside 0..=10 (loud 1)
+  stance = Crouched
+    no rule fired
+  alarm = false
+  volume = none";
+    assert_eq!(Guard { noise: 12.0, stance: Stance::Crouched }.explain().to_string(), expected);
+    let nan = Guard { noise: f32::NAN, stance: Stance::Standing }.explain();
+    assert!(nan.to_string().contains("noise = NaN\n"), "{nan}");
+}
+
+#[test]
+fn an_overlay_can_read_any_system() {
+    let trace: &dyn FuzzyTrace = &Guard { noise: 10.0, stance: Stance::Standing }.explain();
+    let system = trace.system();
+    assert_eq!(system, Guard::DESCRIPTION);
+    assert_eq!(
+        (system.name, system.inputs[0].name, system.inputs[0].range.clone()),
+        ("Guard", "noise", Some(0.0..=10.0))
+    );
+    assert_eq!(
+        (system.inputs[0].terms[0].name, system.inputs[0].terms[0].definition),
+        ("loud", "rising(5, 10)")
+    );
+    assert_eq!(
+        [system.inputs[1].kind, system.outputs[0].kind],
+        [VariableKind::Enum, VariableKind::Bool]
+    );
+    assert_eq!(
+        system.rules,
+        ["if noise is loud and stance is Standing then alarm, volume is full with 0.5"]
+    );
+
+    assert_eq!(
+        [0, 1, 2].map(|input| trace.input(input)),
+        [Some(Value::Number(10.0)), Some(Value::Variant("Standing")), None]
+    );
+    assert_eq!(
+        [0, 1].map(|output| trace.output(output)),
+        [Some(Value::Bool(false)), Some(Value::Number(11.0))]
+    );
+    assert_eq!(
+        [trace.input_degree(1, 0), trace.input_degree(1, 2), trace.input_degree(2, 0)],
+        [Some(1.0), None, None]
+    );
+    assert_eq!(
+        [trace.output_degree(0, 0), trace.strength(0), trace.strength(1)],
+        [Some(0.5), Some(0.5), None]
+    );
+}

@@ -1,0 +1,18 @@
+//! What `fuzzy_rules!` computes, through the public API.
+
+mod defaults;
+mod defuzzifiers;
+mod edges;
+mod explain;
+mod interface;
+mod logic;
+mod systems;
+
+#[track_caller]
+fn assert_near(found: impl Into<f64>, expected: f64, tolerance: f64) {
+    let found = found.into();
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "found {found}, expected {expected} ± {tolerance}"
+    );
+}
