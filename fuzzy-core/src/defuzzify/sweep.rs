@@ -207,9 +207,14 @@ fn follow<F: Float>(
 ) {
     // Jumps never fit; the shortest step bounds both their error and the work.
     const SHORTEST: f64 = 1.0 / 65536.0;
-    let height = |share: F| {
-        layers.iter().fold(F::ZERO, |sum, layer| aggregation.apply(sum, layer.degree(share)))
+    // Neighbouring terms often sum to exactly 1, where rounding must not decide a jump.
+    let jumps_at = F::ONE - F::of(8.0) * F::EPSILON;
+    let join = |a: F, b: F| match aggregation {
+        SNorm::Nilpotent if a + b >= jumps_at => F::ONE,
+        _ => aggregation.apply(a, b),
     };
+    let height =
+        |share: F| layers.iter().fold(F::ZERO, |sum, layer| join(sum, layer.degree(share)));
     let half = F::of(0.5);
     let (mut start, mut left) = (F::ZERO, height(F::ZERO));
     let floor = F::of(0.1) * left.greatest(height(half)).greatest(height(F::ONE));

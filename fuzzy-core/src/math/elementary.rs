@@ -51,9 +51,13 @@ fn is_single<L: Lanes>() -> bool {
 /// 2^x for x up to the largest exponent. It is exactly 1 at 0, and 0 below the normal floats.
 #[inline]
 pub fn exp2<L: Lanes>(x: L) -> L {
-    let bias = const { L::EXPONENT_BIAS as f64 };
-    let rounder = L::of(L::ROUNDER + bias);
-    let x = x.greatest(L::of(-bias));
+    exp2_in_range(x.greatest(L::of(const { -(L::EXPONENT_BIAS as f64) })))
+}
+
+/// `exp2` for an x that is known not to be below the smallest exponent.
+#[inline]
+pub fn exp2_in_range<L: Lanes>(x: L) -> L {
+    let rounder = L::of(const { L::ROUNDER + L::EXPONENT_BIAS as f64 });
     let rounded = x + rounder;
     let rest = x - (rounded - rounder);
     let fraction = if is_single::<L>() {
@@ -78,4 +82,13 @@ pub fn log2<L: Lanes>(x: L) -> L {
         polynomial(s * s, &const { log2_series::<10>() })
     };
     biased - L::of(const { L::EXPONENT_BIAS as f64 }) + halve + s * series
+}
+
+/// `log2` to within 2e-5, with no division to wait for.
+#[inline]
+pub fn rough_log2<L: Lanes>(x: L) -> L {
+    /// log2(1 + x) on 0..=1: the minimax fit that is exact at both ends.
+    const FIT: [f64; 6] = [0.0, 1.44191704, -0.70909642, 0.41560600, -0.19357564, 0.04514903];
+    let (biased, significand) = x.split();
+    biased - L::of(const { L::EXPONENT_BIAS as f64 }) + polynomial(significand - L::of(1.0), &FIT)
 }

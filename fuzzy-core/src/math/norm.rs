@@ -69,7 +69,8 @@ impl TNorm {
             Self::Drastic => high.if_less(one, zero, low),
             Self::Einstein => low * high / (one + (one - low) * (one - high)),
             Self::Hamacher => zero.if_less(low, low * (high / (high + low * (one - high))), zero),
-            Self::Nilpotent => one.if_less(low + high, low, zero),
+            // Adding a tiny degree to 1 gives 1, so that case is told apart.
+            Self::Nilpotent => one.if_less(low + high, low, high.if_less(one, zero, low)),
         }
     }
 }

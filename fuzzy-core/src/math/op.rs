@@ -1,7 +1,7 @@
 //! The operations that generated code is made of. The compiler evaluates the same functions.
 
 use super::{Float, Lanes, elementary};
-pub use elementary::{exp2, log2};
+pub use elementary::{exp2, exp2_in_range, log2, rough_log2};
 
 macro_rules! lanewise {
     ($($name:ident($($argument:ident),*) = $formula:expr;)*) => {$(

@@ -21,6 +21,18 @@ pub fn sqrt(value: f64) -> f64 {
     unsafe { _mm_cvtsd_f64(_mm_sqrt_sd(_mm_setzero_pd(), _mm_set_sd(value))) }
 }
 
+/// `op::min` as an instruction, which the optimiser cannot turn into branches among the quads.
+#[inline]
+pub fn lone_min(a: f32, b: f32) -> f32 {
+    unsafe { _mm_cvtss_f32(_mm_min_ss(_mm_set_ss(a), _mm_set_ss(b))) }
+}
+
+/// `op::max`, likewise.
+#[inline]
+pub fn lone_max(a: f32, b: f32) -> f32 {
+    unsafe { _mm_cvtss_f32(_mm_max_ss(_mm_set_ss(a), _mm_set_ss(b))) }
+}
+
 /// Four `f32`s in one register, so that one call works on four terms at a time.
 #[derive(Clone, Copy)]
 pub struct Quad(__m128);

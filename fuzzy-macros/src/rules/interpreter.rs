@@ -12,7 +12,7 @@ use fuzzy_core::defuzzify::{Layer, SampledLayer, Samples};
 use super::formula::{Expr, Op, hedge};
 use super::model::schedule::Stage;
 use super::model::*;
-use super::outline::{Accuracy, Outline, point_of_aggregate};
+use super::outline::{Accuracy, Keeps, Outline, point_of_aggregate};
 
 /// All that one evaluation found.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +45,8 @@ pub struct Interpreter<'a> {
     tolerance: f64,
     degrees: Vec<Vec<Expr<()>>>,
     dependencies: Vec<BTreeSet<usize>>,
-    outlines: Cache<Rc<Outline>>,
+    /// Without the far tails, and with them.
+    outlines: [Cache<Rc<Outline>>; 2],
     samples: Cache<Rc<[f64]>>,
     points: Cache<f64>,
 }
@@ -58,7 +59,7 @@ fn cached<T: Clone>(cache: &Cache<T>, conclusion: &Conclusion, compute: impl FnO
 impl<'a> Interpreter<'a> {
     /// `system` has passed the checks that report errors in its terms and methods.
     pub fn new(system: &'a System) -> Self {
-        Self::with_tolerance(system, 4e-6)
+        Self::with_tolerance(system, 1e-5)
     }
 
     /// A coarser, quicker one: smooth output terms are followed to `tolerance` of their area.
@@ -69,7 +70,7 @@ impl<'a> Interpreter<'a> {
             tolerance,
             degrees: degrees.collect(),
             dependencies: system.dependencies(),
-            outlines: Cache::default(),
+            outlines: Default::default(),
             samples: Cache::default(),
             points: Cache::default(),
         }
@@ -268,14 +269,17 @@ impl<'a> Interpreter<'a> {
         terms: &[Term<Shape>],
         fired: &[&Fired],
     ) -> f64 {
+        // Far tails take most of the knots, and matter only when every rule is faint.
+        const FAINT: f64 = 1e-2;
+        let faint = fired.iter().all(|each| each.strength < FAINT);
         let accuracy = Accuracy {
             tolerance: self.tolerance,
-            lowest_clip: self.system.precision.smallest_normal(),
-            for_maxima: matches!(point, Point::Maximum(_)),
+            lowest_clip: if faint { self.system.precision.smallest_normal() } else { FAINT },
+            keeps: Keeps::needed_for(point, output.aggregation),
         };
         let outline = |each: &&Fired| {
             let Conclusion { term, shape_hedges, .. } = each.conclusion;
-            cached(&self.outlines, each.conclusion, || {
+            cached(&self.outlines[usize::from(faint)], each.conclusion, || {
                 let mut outline = Outline::of(&terms[*term].meaning, shape_hedges, range, accuracy);
                 // A height ties with a strength when their floats are equal.
                 outline

@@ -18,13 +18,32 @@ pub struct Accuracy {
     pub tolerance: f64,
     /// Keep that error when the term is clipped as low as this. A Gaussian clipped low is wide.
     pub lowest_clip: f64,
-    /// Keep the places where it reaches a degree, and where a sum of terms peaks.
-    pub for_maxima: bool,
+    pub keeps: Keeps,
+}
+
+/// What must not move when chords replace a curve.
+#[derive(Clone, Copy, Debug)]
+pub enum Keeps {
+    Area,
+    /// The places where it reaches each degree.
+    Crossings,
+    /// Those, and the peaks of its sum with other terms, which can be anywhere.
+    Slopes,
+}
+
+impl Keeps {
+    pub fn needed_for(point: Point, aggregation: SNorm) -> Self {
+        match (point, aggregation) {
+            (Point::Centroid | Point::Bisector, _) => Self::Area,
+            (Point::Maximum(_), SNorm::Max) => Self::Crossings,
+            (Point::Maximum(_), _) => Self::Slopes,
+        }
+    }
 }
 
 impl Accuracy {
     /// For constants of the whole, unclipped shape.
-    pub const WHOLE_SHAPE: Self = Self { tolerance: 2e-6, lowest_clip: 1.0, for_maxima: false };
+    pub const WHOLE_SHAPE: Self = Self { tolerance: 1e-5, lowest_clip: 1.0, keeps: Keeps::Area };
 }
 
 impl Outline {
@@ -261,7 +280,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn fits(&self, from: [f64; 2], probes: [[f64; 2]; 3], to: [f64; 2]) -> bool {
-        let Accuracy { tolerance, lowest_clip, for_maxima } = self.accuracy;
+        let Accuracy { tolerance, lowest_clip, keeps } = self.accuracy;
         let (length, rise) = (to[0] - from[0], to[1] - from[1]);
         let chord = |x: f64| from[1] + rise * ((x - from[0]) / length);
         let error = probes.iter().map(|&[x, y]| (y - chord(x)).abs()).fold(0.0, f64::max);
@@ -269,14 +288,17 @@ impl<'a> Tracer<'a> {
         // Errors this small add up to the tolerance even across the whole range.
         let negligible =
             tolerance * lowest_clip.min(self.peak[1]) * self.breadth / self.range.width();
-        if for_maxima {
-            let sideways = error * length <= tolerance * self.range.width() * rise.abs();
-            let short = length <= self.range.width() * tolerance * 2.0;
-            return error <= negligible || short || (sideways && error <= 1e-7 * height);
-        }
         // The term's width at this height sets how far sideways the chord may be.
         let reach = self.breadth.max((probes[1][0] - self.peak[0]).abs());
-        error <= negligible.max(tolerance * height)
-            || error * length <= tolerance * reach * rise.abs()
+        let sideways = error * length <= tolerance * reach * rise.abs();
+        error <= negligible
+            || match keeps {
+                Keeps::Area => sideways || error <= tolerance * height,
+                Keeps::Crossings => sideways || error <= 1e-8 * height,
+                Keeps::Slopes => {
+                    let short = length <= self.range.width() / 2048.0;
+                    (short && sideways) || error <= 1e-8 * height
+                }
+            }
     }
 }

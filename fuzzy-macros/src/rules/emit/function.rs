@@ -99,7 +99,12 @@ impl Printer<'_> {
         Some(match self.graph.node(id) {
             Node::Call(op, arguments) => {
                 let arguments = list(arguments.iter().map(|&argument| self.value(argument)));
-                self.call(op, &arguments)
+                match op {
+                    Op::Min | Op::Max if self.graph.packed => {
+                        format!("rt::math::lone_{}({arguments})", op.name())
+                    }
+                    _ => self.call(op, &arguments),
+                }
             }
             Node::Quad(op, rows) => self.call(op, &list(rows.iter().map(|row| self.quad(row)))),
             Node::Routine(routine, rows) => {

@@ -64,7 +64,9 @@ operations! {
     IfLess if_less(0, 1, 2, 3),
     IfNan if_nan(0, 1, 2, 3),
     Exp2 exp2(0),
+    Exp2InRange exp2_in_range(0),
     Log2 log2(0),
+    RoughLog2 rough_log2(0),
     Sin sin(0),
     Cos cos(0),
     Tan tan(0),
@@ -117,7 +119,7 @@ impl Op {
         matches!(
             self,
             Add | Sub | Mul | Div | Min | Max | Abs | Sqrt | IfLess | IfNan | Exp2 | Log2
-        ) || matches!(self, And(_) | Or(_))
+        ) || matches!(self, Exp2InRange | RoughLog2 | And(_) | Or(_))
     }
 
     /// The plainest operation that computes a t-norm.

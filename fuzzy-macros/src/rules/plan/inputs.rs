@@ -32,9 +32,11 @@ impl Inputs {
             };
             let field = graph.push(Node::Input(index), bounds);
             let clamped = graph.lower(&input.clamped(field.into()));
-            let seen =
-                if is_level_outside_range(input, system.precision) { field } else { clamped };
-            formulas.push(input.degrees(system.precision, Formula::from(seen)));
+            let (seen, terms) = match levelled(input, system.precision) {
+                Some(levelled) => (field, levelled.degrees(system.precision, Formula::from(field))),
+                None => (clamped, input.degrees(system.precision, Formula::from(clamped))),
+            };
+            formulas.push(terms);
             inputs.fields.push(field);
             inputs.clamped.push(clamped);
             inputs.seen_by_terms.push(seen);
@@ -67,17 +69,30 @@ fn is_costly(formula: &Formula) -> bool {
     matches!(formula, Expr::Call(op, arguments) if *op == Op::Exp2 || arguments.iter().any(is_costly))
 }
 
-/// Whether clamping would change no degree.
-fn is_level_outside_range(input: &Input, precision: Precision) -> bool {
-    let InputKind::Number { range, terms, .. } = &input.kind else { return false };
+/// The input with terms that need no clamping, if they bend only inside its range.
+fn levelled(input: &Input, precision: Precision) -> Option<Input> {
+    let mut input = input.clone();
+    let InputKind::Number { range, clamp: true, terms } = &mut input.kind else { return None };
     let [low, high] = [range.low, range.high].map(|end| precision.round(end));
-    terms.iter().all(|term| {
-        let Curve::Polyline(vertices) = &term.meaning.curve else { return false };
-        let degree = term.meaning.degree(precision, Expr::X);
-        let level =
-            |end: f64, beyond: f64| degree.at(precision, end) == degree.at(precision, beyond);
-        vertices.iter().all(|vertex| range.low <= vertex.x && vertex.x <= range.high)
-            && level(low, f64::NEG_INFINITY)
-            && level(high, f64::INFINITY)
-    })
+    for term in terms {
+        let given = term.meaning.degree(precision, Expr::X);
+        let Curve::Polyline(vertices) = &mut term.meaning.curve else { return None };
+        for vertex in vertices {
+            if vertex.x < range.low || range.high < vertex.x {
+                return None;
+            }
+            // A wall at an end of the range has nothing behind it.
+            if vertex.x == range.low && vertex.at == vertex.right {
+                vertex.left = vertex.at;
+            } else if vertex.x == range.high && vertex.at == vertex.left {
+                vertex.right = vertex.at;
+            }
+        }
+        let open = term.meaning.degree(precision, Expr::X);
+        let holds = |(end, beyond)| given.at(precision, end) == open.at(precision, beyond);
+        if ![(low, f64::NEG_INFINITY), (high, f64::INFINITY)].into_iter().all(holds) {
+            return None;
+        }
+    }
+    Some(input)
 }

@@ -109,7 +109,12 @@ impl Planner<'_> {
             .zip(methods)
             .map(|(stage, method)| strengths.lower(stage, method))
             .collect();
-        let gathered = strengths.finish().gathered;
+        let mut gathered = strengths.finish().gathered;
+        if !packed && graph.size() <= strengths::MOST_FLAT_OPERATIONS {
+            let choices = [graph.clamped_last(&gathered), gathered];
+            let work = |ids: &Vec<Id>| graph.needed(ids.iter().copied()).len();
+            gathered = choices.into_iter().rev().min_by_key(work).unwrap_or_default();
+        }
         let outputs = output::lower(
             &mut graph,
             self.system,

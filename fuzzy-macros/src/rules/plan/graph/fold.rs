@@ -1,6 +1,8 @@
-//! Operations whose result is already known.
+//! Rewrites that save work and change no result.
 
-use super::{Graph, Id};
+use std::collections::HashMap;
+
+use super::{Formula, Graph, Id, Node};
 use crate::rules::formula::Op;
 
 impl Graph {
@@ -43,6 +45,40 @@ impl Graph {
             Op::IfNan if numbers => Some(arguments[3]),
             _ => None,
         }
+    }
+
+    /// An operation that gives the same for these first arguments, with less work.
+    pub(super) fn cheapest(&self, op: &Op, firsts: &[Id]) -> Op {
+        let lowest = self.precision.smallest_normal().log2();
+        let in_range = |&id: &Id| !self.bounds(id).maybe_nan && self.bounds(id).low >= lowest;
+        if *op == Op::Exp2 && firsts.iter().all(in_range) { Op::Exp2InRange } else { op.clone() }
+    }
+
+    /// The same degrees, with their clamps to 0..=1 moved past the mins and maxes between them.
+    pub fn clamped_last(&mut self, degrees: &[Id]) -> Vec<Id> {
+        let mut bare: HashMap<Id, Id> = HashMap::new();
+        for id in self.needed(degrees.iter().copied()) {
+            let Node::Call(op @ (Op::Min | Op::Max), pair) = self.node(id).clone() else {
+                continue;
+            };
+            let limit = Some(if op == Op::Min { 1.0 } else { 0.0 });
+            let mut kept = pair
+                .iter()
+                .filter(|&&id| self.value(id) != limit)
+                .map(|id| *bare.get(id).unwrap_or(id));
+            let unclamped = match (kept.next(), kept.next()) {
+                (Some(a), Some(b)) => self.call(&op, &[a, b]),
+                (only, _) => only.unwrap_or(id),
+            };
+            bare.insert(id, unclamped);
+        }
+        let late = |id: &Id| match bare.get(id) {
+            Some(&bare) if self.bounds(*id).low >= 0.0 && self.bounds(*id).high <= 1.0 => {
+                self.lower(&Formula::from(bare).clamp(0.0, 1.0))
+            }
+            _ => *id,
+        };
+        degrees.iter().map(late).collect()
     }
 
     pub(super) fn commutes(&self, op: &Op, arguments: &[Id]) -> bool {

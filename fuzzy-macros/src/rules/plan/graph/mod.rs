@@ -112,12 +112,14 @@ impl Graph {
         if self.commutes(op, &arguments) {
             arguments.sort();
         }
-        let same = |id: &&Id| matches!(&self.nodes[id.0], Node::Call(other, _) if other == op);
+        let cheapest = self.cheapest(op, &arguments[..1]);
+        let same =
+            |id: &&Id| matches!(&self.nodes[id.0], Node::Call(other, _) if *other == cheapest);
         if let Some(&known) = self.calls.get(&arguments).and_then(|calls| calls.iter().find(same)) {
             return known;
         }
         let bounds = self.bounds_of(op, &arguments);
-        let id = self.push(Node::Call(op.clone(), arguments.clone()), bounds);
+        let id = self.push(Node::Call(cheapest, arguments.clone()), bounds);
         self.calls.entry(arguments).or_default().push(id);
         id
     }

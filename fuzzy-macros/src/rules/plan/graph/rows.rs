@@ -76,11 +76,12 @@ impl Graph {
             return all;
         }
         let key = [vec![Id(usize::MAX)], rows.concat()].concat();
-        let same = |id: &&Id| matches!(self.node(**id), Node::Quad(other, _) if other == op);
+        let cheapest = self.cheapest(op, &rows[0]);
+        let same = |id: &&Id| matches!(self.node(**id), Node::Quad(other, _) if *other == cheapest);
         let quad = match self.calls.get(&key).and_then(|calls| calls.iter().find(same)) {
             Some(&known) => known,
             None => {
-                let quad = self.push(Node::Quad(op.clone(), rows), self.bounds(Self::FILLER));
+                let quad = self.push(Node::Quad(cheapest, rows), self.bounds(Self::FILLER));
                 self.calls.entry(key).or_default().push(quad);
                 for (lane, (arguments, folded)) in lanes.iter().zip(folded).enumerate() {
                     let bounds =

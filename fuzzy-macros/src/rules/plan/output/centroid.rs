@@ -172,21 +172,33 @@ fn lower_clipped(
             (height.min(slab.top) - slab.bottom).max(0.0)
         };
         let depths = graph.lower_row(&lanes().map(depth).collect::<Vec<_>>());
-        let polynomial = |coefficients: &dyn Fn(&Slab) -> Vec<f64>, scale: f64| -> Vec<Formula> {
-            let lane = |(part, &t): (Option<&Part>, &Id)| {
-                let factor = part.map_or(0.0, |part| if part.overlap { -scale } else { scale });
-                let highest_first = coefficients(&part.unwrap_or(&parts[0]).slab).into_iter().rev();
-                highest_first
-                    .fold(Formula::from(0.0), |sum, coefficient| (sum + coefficient * factor) * t)
+        let slab = |lane: usize| parts.get(lane).unwrap_or(&parts[0]).slab;
+        let sign =
+            |lane: usize| parts.get(lane).map_or(0.0, |part| if part.overlap { -1.0 } else { 1.0 });
+        let polynomial = |lane: usize, coefficients: &[f64], scale: f64| {
+            let term = |sum: Formula, coefficient: &f64| {
+                (sum + coefficient * scale * sign(lane)) * depths[lane]
             };
-            lanes().zip(&depths).map(lane).collect()
+            coefficients.iter().rev().fold(0.0.into(), term)
         };
-        areas.extend(
-            graph.lower_row(&polynomial(&|slab| slab.area_coefficients().to_vec(), scale.area)),
-        );
-        moments.extend(
-            graph.lower_row(&polynomial(&|slab| slab.moment_coefficients().to_vec(), scale.moment)),
-        );
+        let area = |lane: usize| polynomial(lane, &slab(lane).area_coefficients(), scale.area);
+        let own_areas = graph.lower_row(&(0..LANES).map(area).collect::<Vec<_>>());
+        // A symmetric slab's moment is its area times its axis. Mixing the two forms costs a quad
+        // two more operations, which pays only if a batch saves more than that.
+        let off_centre = |part: &&Part| part.slab.axis().is_some_and(|axis| axis != 0.0);
+        let by_axis = parts.iter().filter(off_centre).count() >= parts.len().min(2);
+        let moment = |lane: usize| {
+            let axis = slab(lane).axis().filter(|_| by_axis);
+            let rest = polynomial(
+                lane,
+                &slab(lane).moment_coefficients(),
+                axis.map_or(scale.moment, |_| 0.0),
+            );
+            Formula::from(own_areas[lane]) * (axis.unwrap_or(0.0) * scale.moment / scale.area)
+                + rest
+        };
+        moments.extend(graph.lower_row(&(0..LANES).map(moment).collect::<Vec<_>>()));
+        areas.extend(own_areas);
     }
     graph.add_up(&areas, &moments)
 }

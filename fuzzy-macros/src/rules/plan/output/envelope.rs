@@ -110,17 +110,17 @@ impl Envelope {
         let height =
             |line: Line, degree: f64| Formula::from(strengths[line.layer]) * (degree * scale.area);
         let mut add = |graph: &mut Graph, cells: &[Cell], part: &dyn Fn(Cell) -> [Formula; 2]| {
-            let mut cells = cells.to_vec();
-            if let Some(&last) = cells.last() {
-                cells.resize(
-                    cells.len().next_multiple_of(LANES),
-                    Cell { start: 0.0, length: 0.0, ..last },
-                );
+            let (mut cells, lanes) = (cells.to_vec(), cells.len().next_multiple_of(LANES));
+            // In a quad an empty cell gives its zeros for nothing.
+            if let Some(&last) = cells.last().filter(|_| graph.packed) {
+                cells.resize(lanes, Cell { start: 0.0, length: 0.0, ..last });
             }
             let (area, moment): (Vec<_>, Vec<_>) =
                 cells.into_iter().map(|cell| part(cell).into()).unzip();
-            areas.extend(graph.lower_row(&area));
-            moments.extend(graph.lower_row(&moment));
+            for (sum, mut terms) in [(&mut areas, area), (&mut moments, moment)] {
+                terms.resize(lanes, 0.0.into());
+                sum.extend(graph.lower_row(&terms));
+            }
         };
         // The lines cross at t, above a triangle that both terms have counted.
         add(graph, &self.triangles, &|Cell { start, length, lines: [falling, rising] }| {

@@ -105,7 +105,7 @@ impl Levels {
         let precision = graph.precision;
         let depth = |&strength: &Id| {
             let height = Formula::from(strength).max(precision.smallest_normal());
-            (self.ceiling.log2() - height.then(Op::Log2)).max(0.0).then(Op::Sqrt)
+            (self.ceiling.log2() - height.then(Op::RoughLog2)).max(0.0).then(Op::Sqrt)
         };
         let depths = graph.lower_row(&strengths.iter().map(depth).collect::<Vec<_>>());
         let rounder = if precision == Precision::Single { f32::ROUNDER } else { f64::ROUNDER };

@@ -19,7 +19,7 @@ use crate::rules::model::{
     Fallback, Hedge, Output, OutputKind, Point, Precision, Range, SNorm, Sampling, Shape, System,
     TNorm, Term, Variable,
 };
-use crate::rules::outline::{Accuracy, Outline};
+use crate::rules::outline::{Accuracy, Keeps, Outline};
 use centroid::Centroid;
 use maxima::Hills;
 use weighted::Weighted;
@@ -81,7 +81,7 @@ impl<'a> Aggregate<'a> {
         let accuracy = Accuracy {
             tolerance,
             lowest_clip: if scales { 1.0 } else { self.precision.smallest_normal() },
-            for_maxima: matches!(self.point, Point::Maximum(_)),
+            keeps: Keeps::needed_for(self.point, self.aggregation),
         };
         self.shapes
             .iter()

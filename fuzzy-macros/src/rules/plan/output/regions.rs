@@ -35,6 +35,16 @@ impl Slab {
         [self.moment[0], self.moment[1] / 2.0, self.moment[2] / 3.0]
     }
 
+    /// The x about which it is symmetric, if there is one.
+    pub fn axis(&self) -> Option<f64> {
+        let ([w0, w1], [m0, m1, m2]) = (self.width, self.moment);
+        let axis = if w0.abs() > w1.abs() { m0 / w0 } else { m1 / w1 };
+        let fits = |moment: f64, width: f64| {
+            (moment - axis * width).abs() <= NOISE * (w0.abs() + w1.abs())
+        };
+        (m2 == 0.0 && fits(m0, w0) && fits(m1, w1)).then_some(axis)
+    }
+
     /// The area and the moment below a height.
     pub fn below(&self, height: f64) -> [f64; 2] {
         let t = height.min(self.top) - self.bottom;
