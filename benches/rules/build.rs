@@ -1,0 +1,86 @@
+//! Declares each benchmark system twice: imported, and spelt out in the macro's own syntax.
+
+use std::fmt::Write;
+
+const SYSTEMS: [(&str, &str); 7] = [
+    ("Rocket", "rocket"),
+    ("RocketProduct", "rocket-product"),
+    ("Tipper", "tipper"),
+    ("Pd49", "pd49"),
+    ("Grid625", "grid625"),
+    ("Smooth", "smooth"),
+    ("Sugeno25", "sugeno25"),
+];
+
+fn main() {
+    let (mut imported, mut written) = (String::new(), String::new());
+    for (name, file) in SYSTEMS {
+        let path = format!("systems/{file}.fll");
+        writeln!(imported, "pub system {name} from {path:?};").unwrap();
+        writeln!(
+            written,
+            "pub system {name} {{ {} }}",
+            rewritten(&std::fs::read_to_string(&path).unwrap())
+        )
+        .unwrap();
+    }
+    let code = format!(
+        "/// From the files.\npub mod imported {{ fuzzy_rules::fuzzy_rules! {{ {imported} }} }}
+        /// In the macro's own syntax.\npub mod written {{ fuzzy_rules::fuzzy_rules! {{ {written} }} }}"
+    );
+    std::fs::write(
+        std::path::Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("systems.rs"),
+        code,
+    )
+    .unwrap();
+    println!("cargo::rerun-if-changed=systems");
+}
+
+/// Knows just the keys that these files use.
+fn rewritten(file: &str) -> String {
+    let sugeno = file.contains("WeightedAverage");
+    let norm = |key: &str| {
+        if file.contains(&format!("{key}: AlgebraicProduct")) { "product" } else { "min" }
+    };
+    let (mut code, mut inputs, mut method) = (String::new(), Vec::new(), "");
+    for (key, value) in file.lines().filter_map(|line| line.trim().split_once(": ")) {
+        let words: Vec<&str> = value.split_whitespace().collect();
+        let close = if code.is_empty() { "" } else { "}" };
+        let line = match (key, words.as_slice()) {
+            ("InputVariable", _) => {
+                inputs.push(value);
+                format!("{close} input {value}")
+            }
+            ("OutputVariable", _) => {
+                method = if sugeno { "by blend" } else { "by centroid" };
+                format!("{close} output {value}")
+            }
+            ("range", [low, high]) => format!("in {low}..={high} {method} {{"),
+            ("term", [name, "Trapezoid", numbers @ ..]) => {
+                format!("{name}: trapezoid({}),", numbers.join(", "))
+            }
+            ("term", [name, "Triangle", numbers @ ..]) => {
+                format!("{name}: triangle({}),", numbers.join(", "))
+            }
+            ("term", [name, "Gaussian", mean, sigma]) => {
+                format!("{name}: gaussian({mean}, {sigma}),")
+            }
+            ("term", [name, "Ramp", foot, top]) if foot < top => {
+                format!("{name}: rising({foot}, {top}),")
+            }
+            ("term", [name, "Ramp", foot, top]) => format!("{name}: falling({top}, {foot}),"),
+            ("term", [name, "Linear", a, b, c]) => {
+                format!("{name}: {a} * {} + {b} * {} + {c},", inputs[0], inputs[1])
+            }
+            ("RuleBlock", _) => format!(
+                "}} #[options(and = {}, implication = {})] rules {{",
+                norm("conjunction"),
+                norm("implication")
+            ),
+            ("rule", _) => format!("{value};"),
+            _ => continue,
+        };
+        writeln!(code, "{line}").unwrap();
+    }
+    code + "}"
+}

@@ -1,0 +1,110 @@
+//! Prints how long rustc takes over systems of several sizes, in a scratch crate.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+/// Enough copies of a small system for their expansion to stand out from rustc's start.
+const COPIES: usize = 20;
+
+/// Rules of two to five parts over eight inputs, with `or`, `not`, hedges and weights.
+fn irregular(rules: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let terms = "evenly { t0, t1, t2, t3, t4, t5, t6 }";
+    let mut code = String::from(
+        "fuzzy_rules::fuzzy_rules! { #[options(allow(conflicting_rules, duplicate_rule))] system S {",
+    );
+    (0..8).for_each(|input| writeln!(code, "input x{input} in 0..=1 {terms}").unwrap());
+    writeln!(code, "output y in 0..=1 by centroid default 0 {terms} rules {{").unwrap();
+    for _ in 0..rules {
+        let mut inputs: Vec<usize> = (0..8).collect();
+        random.shuffle(&mut inputs);
+        inputs.truncate(random.usize(2..=5));
+        let part = |input| match (random.u8(..10), random.u8(..7)) {
+            (0, term) => format!("x{input} is not t{term}"),
+            (1, term) => format!("x{input} is very t{term}"),
+            (2, term) => format!("(x{input} is t{term} or x{} is t{term})", (input + 1) % 8),
+            (_, term) => format!("x{input} is t{term}"),
+        };
+        let condition = inputs.into_iter().map(part).collect::<Vec<_>>().join(" and ");
+        writeln!(
+            code,
+            "if {condition} then y is t{} with {};",
+            random.u8(..7),
+            [1.0, 1.0, 0.5][random.usize(..3)]
+        )
+        .unwrap();
+    }
+    code + "} } }
+    fn main() {
+        let input = S::from(std::hint::black_box([0.3; 8]));
+        let mut outputs = [SOutput::default(); 20];
+        S::eval_batch(&[input; 20], &mut outputs);
+        assert_eq!((input.eval(), input.explain().output), (outputs[0], outputs[0]));
+    }"
+}
+
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new() -> Self {
+        let folder = Path::new(FOLDER).join("target/scratch");
+        _ = std::fs::remove_dir_all(&folder);
+        std::fs::create_dir_all(folder.join("src")).unwrap();
+        let manifest = "[package]\nname = \"scratch\"\nedition = \"2024\"\n[dependencies]\nfuzzy-rules.path = \"../../../..\"\n[workspace]";
+        std::fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+        Self(folder)
+    }
+
+    /// The seconds that a cargo command takes after `main.rs` changes.
+    fn time(&self, source: &str, arguments: &str) -> f64 {
+        std::fs::write(self.0.join("src/main.rs"), source).unwrap();
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .env("CARGO_INCREMENTAL", "0")
+            .env_remove("CARGO_TARGET_DIR");
+        let start = Instant::now();
+        let run = cargo.output().unwrap();
+        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+        start.elapsed().as_secs_f64()
+    }
+}
+
+fn main() {
+    let (scratch, empty) = (Scratch::new(), "fn main() {}");
+    scratch.time(empty, "fetch");
+    println!("| Build | Seconds |\n|---|--:|");
+    println!("| Cold debug build of the default features | {:.1} |", scratch.time(empty, "build"));
+    scratch.time(empty, "build --release");
+    for rules in [1000, 10_000] {
+        for (profile, arguments) in [("release", "run --release"), ("debug", "run")] {
+            println!(
+                "| {rules} irregular rules, {profile} | {:.1} |",
+                scratch.time(&irregular(rules), arguments)
+            );
+        }
+    }
+
+    // A system that is configured away is parsed, checked, planned and printed, but not compiled.
+    println!("\n| System | Expansion, ms | With type checking, ms |\n|---|--:|--:|");
+    scratch.time(empty, "check");
+    let best =
+        |source: &str| (0..3).map(|_| scratch.time(source, "check")).fold(f64::INFINITY, f64::min);
+    let baseline = best(empty);
+    for system in ["rocket", "tipper", "pd49", "sugeno25", "smooth", "grid625"] {
+        let [expanded, checked] = ["#[cfg(false)]", ""].map(|cfg| {
+            let copy =
+                |copy| format!("{cfg} pub system S{copy} from \"{FOLDER}/systems/{system}.fll\";");
+            let source = format!(
+                "fuzzy_rules::fuzzy_rules! {{ {} }} {empty}",
+                (0..COPIES).map(copy).collect::<String>()
+            );
+            1e3 * (best(&source) - baseline) / COPIES as f64
+        });
+        println!("| {system} | {expanded:.0} | {checked:.0} |");
+    }
+}
