@@ -70,7 +70,7 @@ impl Run {
         if is_block(before) && !matches!(word, "else" | "as" | "in") {
             *self = Self::default();
         }
-        self.after_operand = !is_keyword(word);
+        self.after_operand = !is_keyword(word) && word != "const" && !is_mark(before, '\'');
         match word {
             "else" if is_block(after) => {}
             "else" => self.cost = self.before_subject + LINK,

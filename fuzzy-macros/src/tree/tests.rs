@@ -115,6 +115,7 @@ fn nesting_without_brackets_is_refused_before_the_stack_ends() {
         ("a as ", "&", "C", "", 50),
         ("a as ", "&dyn Fn() -> ", "C", "", 20),
         ("a as ", "<", "C", " as D>::E", 20),
+        ("a as ", "&'a ", "C", "", 50),
         ("use ", "a::", "b;", "", 50),
     ];
     for (start, before, middle, after, fine) in shapes {

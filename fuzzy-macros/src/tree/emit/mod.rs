@@ -108,7 +108,10 @@ fn functions(tree: &Tree, signature: &Signature) -> (TokenStream, TokenStream) {
     let recorder =
         if tree.found.has_errors() { quote!(__tree::Silent) } else { quote!(&mut #path) };
     let body = body::of(tree);
+    // `self` is not the user's parameter. Only where needed, as `allow` fails under `forbid`.
+    let crowded = (parameters.len() >= 7).then(|| quote!(#[allow(clippy::too_many_arguments)]));
     let walk = quote! {
+        #crowded
         impl<__Recorder: __tree::Recorder> __Walker<__Recorder> {
             #hints
             #visibility fn #decide #generics (mut #walker, #(#parameters),*) #output #bounds {
