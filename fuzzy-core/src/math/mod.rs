@@ -11,7 +11,7 @@ mod sse2;
 
 pub use float::{Float, Lanes};
 #[cfg(all(feature = "simd", target_arch = "x86_64", target_feature = "sse2"))]
-pub use sse2::{Quad, lone_max, lone_min};
+pub use sse2::Quad;
 
 /// Keeps the first item where `Quad` exists, and the second elsewhere.
 #[cfg(all(feature = "simd", target_arch = "x86_64", target_feature = "sse2"))]

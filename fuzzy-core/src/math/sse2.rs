@@ -21,20 +21,9 @@ pub fn sqrt(value: f64) -> f64 {
     unsafe { _mm_cvtsd_f64(_mm_sqrt_sd(_mm_setzero_pd(), _mm_set_sd(value))) }
 }
 
-/// `op::min` as an instruction, which the optimiser cannot turn into branches among the quads.
-#[inline]
-pub fn lone_min(a: f32, b: f32) -> f32 {
-    unsafe { _mm_cvtss_f32(_mm_min_ss(_mm_set_ss(a), _mm_set_ss(b))) }
-}
-
-/// `op::max`, likewise.
-#[inline]
-pub fn lone_max(a: f32, b: f32) -> f32 {
-    unsafe { _mm_cvtss_f32(_mm_max_ss(_mm_set_ss(a), _mm_set_ss(b))) }
-}
-
 /// Four `f32`s in one register, so that one call works on four terms at a time.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Quad(__m128);
 
 impl Quad {
@@ -48,6 +37,30 @@ impl Quad {
     #[inline]
     pub fn lanes(self) -> [f32; 4] {
         unsafe { transmute::<__m128, [f32; 4]>(self.0) }
+    }
+
+    /// Eight lanes, each the greatest of the lanes that `places` send there, or else 0.
+    /// Places 8 to 15 are nowhere.
+    #[inline(always)]
+    pub fn spread(self, places: [u8; 4]) -> [Self; 2] {
+        static MASKS: [[Quad; 2]; 16] = {
+            let mut masks = [[0u32; 8]; 16];
+            let mut place = 0;
+            while place < 8 {
+                masks[place][place] = u32::MAX;
+                place += 1;
+            }
+            unsafe { transmute::<[[u32; 8]; 16], [[Quad; 2]; 16]>(masks) }
+        };
+        let lanes = self.lanes();
+        let half = |half: usize| {
+            let one = |lane: usize| {
+                let mask = MASKS[usize::from(places[lane] % 16)][half];
+                Self(unsafe { _mm_and_ps(Self::new([lanes[lane]; 4]).0, mask.0) })
+            };
+            one(0).greatest(one(1)).greatest(one(2).greatest(one(3)))
+        };
+        [half(0), half(1)]
     }
 
     #[inline]

@@ -23,39 +23,80 @@ pub struct Grid<'a, F, const INPUTS: usize> {
 }
 
 impl<F: Float, const INPUTS: usize> Grid<'_, F, INPUTS> {
-    /// The greatest strength for each slot, from the `CORNERS` = 2^`INPUTS` rules that can fire.
+    /// The degrees of each input's two live terms, and the slots of the `CORNERS` = 2^`INPUTS`
+    /// rules that join them. Bit n of a corner's number picks the term of input n.
+    #[inline(always)]
+    fn locate<const CORNERS: usize>(
+        &self,
+        inputs: [F; INPUTS],
+        degrees: [&[F]; INPUTS],
+    ) -> ([[F; 2]; INPUTS], [u8; CORNERS]) {
+        let (mut pairs, mut origin) = ([[F::ZERO; 2]; INPUTS], 0);
+        for axis in 0..INPUTS {
+            let term = interval(self.axes[axis].starts, inputs[axis]);
+            let degree = |term: usize| degrees[axis].get(term).copied().unwrap_or(F::ZERO);
+            pairs[axis] = [degree(term), degree(term + 1)];
+            origin += term * self.axes[axis].stride;
+        }
+        let mut slots = [0; CORNERS];
+        for (corner, slot) in slots.iter_mut().enumerate() {
+            let mut cell = origin;
+            for axis in 0..INPUTS {
+                cell += (corner >> axis & 1) * self.axes[axis].stride;
+            }
+            *slot = self.cells.get(cell).copied().unwrap_or(0);
+        }
+        (pairs, slots)
+    }
+
+    /// The greatest strength for each slot.
     #[inline(always)]
     pub fn gather<const CORNERS: usize, const SLOTS: usize>(
         &self,
         inputs: [F; INPUTS],
         degrees: [&[F]; INPUTS],
     ) -> [F; SLOTS] {
-        let (mut strengths, mut offsets) = ([F::ZERO; CORNERS], [0; CORNERS]);
-        let mut origin = 0;
-        for axis in 0..INPUTS {
-            let GridAxis { starts, stride } = self.axes[axis];
-            let term = interval(starts, inputs[axis]);
-            let degree = |term: usize| degrees[axis].get(term).copied().unwrap_or(F::ZERO);
-            let (lower, upper) = (degree(term), degree(term + 1));
-            origin += term * stride;
-            for corner in 0..CORNERS / 2 {
-                if corner < 1 << axis {
-                    let join = |degree| {
-                        if axis == 0 { degree } else { self.and.apply(strengths[corner], degree) }
-                    };
-                    (strengths[corner], strengths[corner + (1 << axis)]) =
-                        (join(lower), join(upper));
-                    offsets[corner + (1 << axis)] = offsets[corner] + stride;
-                }
-            }
-        }
+        let (pairs, corners) = self.locate::<CORNERS>(inputs, degrees);
         let mut slots = [F::ZERO; SLOTS];
-        for corner in 0..CORNERS {
-            let cell = self.cells.get(origin + offsets[corner]);
-            if let Some(slot) = cell.and_then(|&slot| slots.get_mut(usize::from(slot))) {
-                *slot = strengths[corner].greatest(*slot);
+        for (corner, &slot) in corners.iter().enumerate() {
+            let mut strength = pairs[0][corner & 1];
+            for (axis, pair) in pairs.iter().enumerate().skip(1) {
+                strength = self.and.apply(strength, pair[corner >> axis & 1]);
+            }
+            if let Some(slot) = slots.get_mut(usize::from(slot)) {
+                *slot = strength.greatest(*slot);
             }
         }
         slots
     }
 }
+
+crate::if_quads! {{
+    use crate::math::{Lanes, Quad};
+
+    impl<const INPUTS: usize> Grid<'_, f32, INPUTS> {
+        /// `gather` for two inputs or more and up to eight slots, which stay in registers.
+        #[inline(always)]
+        pub fn gather_in_quads<const CORNERS: usize>(
+            &self,
+            inputs: [f32; INPUTS],
+            degrees: [&[f32]; INPUTS],
+        ) -> [f32; 8] {
+            let (pairs, corners) = self.locate::<CORNERS>(inputs, degrees);
+            let ([a, b], [c, d]) = (pairs[0], pairs[1]);
+            let first_two = self.and.apply(Quad::new([a, b, a, b]), Quad::new([c, c, d, d]));
+            let mut slots = [Quad::new([0.0; 4]); 2];
+            for (quad, corners) in corners.as_chunks::<4>().0.iter().enumerate() {
+                let mut strengths = first_two;
+                for axis in 2..INPUTS {
+                    let degree = pairs[axis][quad >> (axis - 2) & 1];
+                    strengths = self.and.apply(strengths, Quad::new([degree; 4]));
+                }
+                let raised = strengths.spread(*corners);
+                slots = [raised[0].greatest(slots[0]), raised[1].greatest(slots[1])];
+            }
+            let ([a, b, c, d], [e, f, g, h]) = (slots[0].lanes(), slots[1].lanes());
+            [a, b, c, d, e, f, g, h]
+        }
+    }
+} {}}

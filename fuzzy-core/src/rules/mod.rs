@@ -18,10 +18,10 @@ fn interval<F: Float>(starts: &[F], x: F) -> usize {
         return starts.partition_point(|&start| start <= x);
     }
     let mut reached = 0u32;
-    for &start in starts {
-        reached += u32::from(start <= x);
+    for (index, &start) in starts.iter().enumerate() {
+        reached |= u32::from(start <= x) << index;
     }
-    reached as usize
+    reached.trailing_ones() as usize
 }
 
 /// Copies `length` floats between arrays.

@@ -99,17 +99,12 @@ impl Printer<'_> {
         Some(match self.graph.node(id) {
             Node::Call(op, arguments) => {
                 let arguments = list(arguments.iter().map(|&argument| self.value(argument)));
-                match op {
-                    Op::Min | Op::Max if self.graph.packed => {
-                        format!("rt::math::lone_{}({arguments})", op.name())
-                    }
-                    _ => self.call(op, &arguments),
-                }
+                self.call(op, &arguments)
             }
             Node::Quad(op, rows) => self.call(op, &list(rows.iter().map(|row| self.quad(row)))),
             Node::Routine(routine, rows) => {
                 let arrays: Vec<String> = rows.iter().map(|row| self.array(row)).collect();
-                self.statics.call(routine, &arrays)
+                self.statics.call(routine, &arrays, self.graph.packed)
             }
             _ => return None,
         })

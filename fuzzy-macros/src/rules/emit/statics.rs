@@ -54,7 +54,7 @@ impl Statics {
     }
 
     /// An expression for the routine's array of results.
-    pub fn call(&mut self, routine: &Rc<Routine>, arrays: &[String]) -> String {
+    pub fn call(&mut self, routine: &Rc<Routine>, arrays: &[String], packed: bool) -> String {
         let data =
             self.routines.get(&Rc::as_ptr(routine)).cloned().unwrap_or_else(|| self.data(routine));
         self.routines.insert(Rc::as_ptr(routine), data.clone());
@@ -62,11 +62,12 @@ impl Statics {
         match &**routine {
             Routine::Grid(grid) => {
                 let degrees = list(arrays[1..].iter().map(|array| format!("&{array}")));
-                format!(
-                    "{data}.gather::<{}, {}>({first}, [{degrees}])",
-                    1 << grid.axes.len(),
-                    grid.slots
-                )
+                let corners = 1 << grid.axes.len();
+                if packed && grid.fits_quads() {
+                    format!("{data}.gather_in_quads::<{corners}>({first}, [{degrees}])")
+                } else {
+                    format!("{data}.gather::<{corners}, {}>({first}, [{degrees}])", grid.slots)
+                }
             }
             Routine::Table(table) => format!(
                 "{data}.gather::<{}, _>(&{first}, &{}, {})",

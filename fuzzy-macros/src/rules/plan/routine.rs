@@ -40,6 +40,13 @@ pub struct Grid {
     pub slots: usize,
 }
 
+impl Grid {
+    /// Whether `gather_in_quads` can take it, and is quicker: four corners are too few to repay it.
+    pub fn fits_quads(&self) -> bool {
+        self.axes.len() >= 3 && self.slots - 1 <= 8
+    }
+}
+
 /// `fuzzy_core::rules::RuleTable`
 #[derive(Debug)]
 pub struct Table {

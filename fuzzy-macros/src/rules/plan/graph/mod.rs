@@ -112,6 +112,10 @@ impl Graph {
         if self.commutes(op, &arguments) {
             arguments.sort();
         }
+        // Left scalar among the quads, LLVM would regroup these into masks and branches.
+        if self.packed && matches!(op, Op::Min | Op::Max) {
+            return self.quad(op, arguments.iter().map(|&id| vec![id]).collect())[0];
+        }
         let cheapest = self.cheapest(op, &arguments[..1]);
         let same =
             |id: &&Id| matches!(&self.nodes[id.0], Node::Call(other, _) if *other == cheapest);

@@ -16,6 +16,11 @@ fn alike(a: &Formula, b: &Formula) -> bool {
     }
 }
 
+/// The arguments of each lane.
+fn lanes(rows: &[Vec<Id>]) -> Vec<Vec<Id>> {
+    (0..rows[0].len()).map(|lane| rows.iter().map(|row| row[lane]).collect()).collect()
+}
+
 impl Graph {
     /// Lowers each formula, side by side with those like it.
     pub fn lower_row(&mut self, formulas: &[Formula]) -> Vec<Id> {
@@ -63,11 +68,14 @@ impl Graph {
 
     /// `op` on each lane of at most `LANES`.
     pub fn lanewise(&mut self, op: &Op, rows: Vec<Vec<Id>>) -> Vec<Id> {
-        let lanes: Vec<Vec<Id>> =
-            (0..rows[0].len()).map(|lane| rows.iter().map(|row| row[lane]).collect()).collect();
-        if !self.packed || lanes.len() == 1 || !op.is_lanewise() {
-            return lanes.iter().map(|lane| self.call(op, lane)).collect();
+        if self.packed && rows[0].len() > 1 && op.is_lanewise() {
+            return self.quad(op, rows);
         }
+        lanes(&rows).iter().map(|lane| self.call(op, lane)).collect()
+    }
+
+    pub(super) fn quad(&mut self, op: &Op, rows: Vec<Vec<Id>>) -> Vec<Id> {
+        let lanes = lanes(&rows);
         let folded: Vec<Option<Id>> = lanes.iter().map(|lane| self.fold(op, lane)).collect();
         // Folding some lanes one way and some another would only scatter them.
         if let Some(all) = folded.iter().copied().collect::<Option<Vec<Id>>>()

@@ -1,67 +1,40 @@
-//! Area and moment of clipped smooth terms, from a table for each face.
-//!
-//! A table holds area ÷ height and moment ÷ height, by depth = √(log2(ceiling ÷ height)). That is
-//! the distance from a Gaussian's centre, so few rows cover both its peak and its farthest tail.
-
-use std::rc::Rc;
+//! Area and moment of clipped smooth terms, looked up by height.
 
 use fuzzy_core::math::Lanes;
 
 use super::Aggregate;
 use super::centroid::Scale;
-use super::regions::{Slab, faces};
+use super::regions::faces;
+use super::tabulate::{MOST_ROWS, Stack, Table, Tabulator};
 use crate::rules::formula::{Bounds, Op};
 use crate::rules::model::{Precision, SNorm};
 use crate::rules::outline::Outline;
 use crate::rules::plan::graph::{Formula, Graph, Id, LANES};
-use crate::rules::plan::routine::Routine;
 
 /// Beyond these, the sweep takes less flash and less time to build.
 const MOST_SHAPES: usize = 9;
 const MOST_LAYERS: usize = 128;
-const MOST_ROWS: usize = 8192;
-/// The errors allowed in an outline and in a table, as shares of a term's area.
+/// A term's table has a page for each set of rivals that can be stronger.
+const MOST_RIVALS: usize = 3;
+/// The error allowed in an outline, as a share of its area.
 const OUTLINE_TOLERANCE: f64 = 2e-4;
-const TABLE_TOLERANCE: f64 = 2.5e-4;
 
 pub struct Levels {
     /// The highest peak.
     ceiling: f64,
-    /// The layers that cover each face, and its table.
-    faces: Vec<(Vec<usize>, Table)>,
+    lookups: Vec<Lookup>,
 }
 
-#[derive(Clone)]
-struct Table {
-    top: f64,
-    first_depth: f64,
-    rows_per_depth: f64,
-    rows: usize,
-    routine: Rc<Routine>,
+struct Lookup {
+    /// It is read at the greatest strength of these layers.
+    layers: Vec<usize>,
+    /// Those of these layers that are stronger pick the page, as the bits of its number.
+    rivals: Vec<usize>,
+    table: Table,
 }
 
-/// Slabs, with the area and the moment below each.
-struct Stack(Vec<(Slab, [f64; 2])>);
-
-impl Stack {
-    fn new(slabs: &[Slab]) -> Self {
-        let mut sum = [0.0; 2];
-        let with_sum = |&slab: &Slab| {
-            let (before, own) = (sum, slab.below(slab.top));
-            sum = [sum[0] + own[0], sum[1] + own[1]];
-            (slab, before)
-        };
-        Self(slabs.iter().map(with_sum).collect())
-    }
-
-    /// The area and the moment below a height, each divided by it.
-    fn mean_below(&self, height: f64) -> [f64; 2] {
-        let reached = self.0.partition_point(|entry| entry.0.bottom < height);
-        let Some((slab, before)) = self.0[..reached].last() else { return [0.0; 2] };
-        let own = slab.below(height);
-        [(before[0] + own[0]) / height, (before[1] + own[1]) / height]
-    }
-}
+/// A face, and the layers that it lies under.
+type Face = (Vec<usize>, Stack);
 
 impl Levels {
     pub(super) fn of(aggregate: &Aggregate) -> Option<Self> {
@@ -69,36 +42,26 @@ impl Levels {
         if aggregate.layers.len() > if summed { MOST_LAYERS } else { MOST_SHAPES } {
             return None;
         }
+        let Aggregate { precision, range, .. } = *aggregate;
         let outlines = aggregate.outlines(OUTLINE_TOLERANCE);
         // Squared slopes must fit an f64, which still leaves 21 sigmas of a Gaussian.
-        let floor = aggregate.precision.smallest_normal().max(1e-100);
-        let slice = |outlines: &[&Outline]| faces(outlines, aggregate.range, floor / 2.0);
-        let alone = |outline| Some(Stack::new(&slice(&[outline])?.into_values().next()?));
-        let alone: Vec<Stack> = outlines.iter().map(alone).collect::<Option<_>>()?;
-        let ceiling =
-            aggregate.precision.round(outlines.iter().map(Outline::peak).fold(0.0, f64::max));
-        let tabulator =
-            Tabulator { ceiling, floor, scale: Scale::new(aggregate.range, aggregate.precision) };
-        let (faces, rows): (Vec<(Vec<usize>, Table)>, usize) = if summed {
-            let tables: Vec<Table> =
-                alone.iter().map(|own| tabulator.table(own, &[own])).collect::<Option<_>>()?;
-            let layers = aggregate.layers.iter().enumerate();
-            let faces =
-                layers.map(|(layer, &(shape, _))| (vec![layer], tables[shape].clone())).collect();
-            (faces, tables.iter().map(|table| table.rows).sum())
-        } else {
-            let face = |(layers, slabs): (Vec<usize>, Vec<Slab>)| {
-                let covers: Vec<&Stack> = layers.iter().map(|&layer| &alone[layer]).collect();
-                Some((layers, tabulator.table(&Stack::new(&slabs), &covers)?))
-            };
-            let faces: Vec<_> = slice(&outlines.iter().collect::<Vec<_>>())?
-                .into_iter()
-                .map(face)
-                .collect::<Option<_>>()?;
-            let rows = faces.iter().map(|face| face.1.rows).sum();
-            (faces, rows)
+        let floor = precision.smallest_normal().max(1e-100);
+        let slice = |outlines: &[&Outline]| -> Option<Vec<Face>> {
+            let faces = faces(outlines, range, floor / 2.0)?.into_iter();
+            Some(faces.map(|(layers, slabs)| (layers, Stack::new(&slabs))).collect())
         };
-        (rows <= MOST_ROWS).then_some(Self { ceiling, faces })
+        let alone = |outline| Some(slice(&[outline])?.pop()?.1);
+        let alone: Vec<Stack> = outlines.iter().map(alone).collect::<Option<_>>()?;
+        let ceiling = precision.round(outlines.iter().map(Outline::peak).fold(0.0, f64::max));
+        let tabulator = Tabulator { ceiling, floor, scale: Scale::new(range, precision) };
+        let lookups = if summed {
+            each_layer(aggregate, &tabulator, &alone)?
+        } else {
+            let faces = slice(&outlines.iter().collect::<Vec<_>>())?;
+            what_shows_of_each_term(&tabulator, &faces, &alone)
+                .or_else(|| each_face(&tabulator, &faces, &alone))?
+        };
+        Some(Self { ceiling, lookups })
     }
 
     pub fn lower(&self, graph: &mut Graph, strengths: &[Id]) -> [Id; 2] {
@@ -110,25 +73,25 @@ impl Levels {
         let depths = graph.lower_row(&strengths.iter().map(depth).collect::<Vec<_>>());
         let rounder = if precision == Precision::Single { f32::ROUNDER } else { f64::ROUNDER };
         let mut parts = Vec::new();
-        for faces in self.faces.chunks(LANES) {
+        for lookups in self.lookups.chunks(LANES) {
             let (mut numbers, mut lower_weights, mut upper_weights) =
                 (Vec::new(), Vec::new(), Vec::new());
-            for (layers, table) in faces {
+            for lookup @ Lookup { layers, table, .. } in lookups {
                 let of =
                     |values: &[Id]| layers.iter().map(|&layer| values[layer]).collect::<Vec<_>>();
                 let height = Formula::from(graph.extreme(&Op::Max, &of(strengths))).min(table.top);
                 let depth = Formula::from(graph.extreme(&Op::Min, &of(&depths)));
                 let row = ((depth - table.first_depth) * table.rows_per_depth)
-                    .clamp(0.0, table.rows as f64 - 1.01);
+                    .clamp(0.0, table.page_rows as f64 - 1.01);
                 let number = row.clone() - 0.5 + rounder;
                 let upper = height.clone() * (row - (number.clone() - rounder));
-                numbers.push(number);
+                numbers.push(number + lookup.first_row(strengths));
                 lower_weights.push(height - upper.clone());
                 upper_weights.push(upper);
             }
             let [numbers, lower, upper] =
                 [numbers, lower_weights, upper_weights].map(|row| graph.lower_row(&row));
-            for (lane, (_, table)) in faces.iter().enumerate() {
+            for (lane, Lookup { table, .. }) in lookups.iter().enumerate() {
                 let bounds = Bounds::new(-precision.largest(), precision.largest());
                 let rows = graph.routine(&table.routine, vec![vec![numbers[lane]]], LANES, bounds);
                 let weights = vec![lower[lane], lower[lane], upper[lane], upper[lane]];
@@ -140,54 +103,88 @@ impl Levels {
     }
 }
 
-struct Tabulator {
-    ceiling: f64,
-    floor: f64,
-    scale: Scale,
+impl Lookup {
+    /// Where its page starts. On a tie the earlier layer counts as stronger. Every lookup has the
+    /// same form, so that they can share quads.
+    fn first_row(&self, strengths: &[Id]) -> Formula {
+        let layer = self.layers[0];
+        let offset = |bit: usize| {
+            let rival = self.rivals.get(bit).copied();
+            let rows = rival.map_or(0.0, |_| (self.table.page_rows << bit) as f64);
+            let (own, other) = (strengths[layer], strengths[rival.unwrap_or(layer)]);
+            match rival {
+                Some(rival) if rival < layer => Formula::from(other).if_less(own, 0.0, rows),
+                _ => Formula::from(own).if_less(other, rows, 0.0),
+            }
+        };
+        (1..MOST_RIVALS).map(offset).fold(offset(0), |sum, next| sum + next)
+    }
 }
 
-impl Tabulator {
-    /// The coarsest table of `face` whose error is small beside each term that can cover it.
-    fn table(&self, face: &Stack, covers: &[&Stack]) -> Option<Table> {
-        let (lowest, highest) = (face.0.first()?.0, face.0.last()?.0);
-        let depth = |height: f64| (self.ceiling / height).log2().max(0.0).sqrt();
-        let height = |depth: f64| self.ceiling * (-depth * depth).exp2();
-        // A face that reaches the ground has all but stopped widening well below its lowest bend.
-        let bottom =
-            if lowest.bottom > 0.0 { lowest.bottom } else { (lowest.top * 1e-5).max(self.floor) };
-        let (first_depth, span) =
-            (depth(highest.top), (depth(bottom) - depth(highest.top)).max(1e-3));
-        let fits = |depth: f64, guess: [f64; 2]| {
-            let truth = face.mean_below(height(depth));
-            let error = (truth[0] - guess[0]).abs().max(2.0 * (truth[1] - guess[1]).abs());
-            covers.iter().all(|cover| error <= TABLE_TOLERANCE * cover.mean_below(height(depth))[0])
-        };
-        let mut steps = 6;
-        while steps < MOST_ROWS {
-            let at = |row: f64| first_depth + span * row / steps as f64;
-            let mut rows: Vec<[f64; 2]> =
-                (0..=steps).map(|row| face.mean_below(height(at(row as f64)))).collect();
-            let between =
-                |row: usize| [0, 1].map(|part| f64::midpoint(rows[row][part], rows[row + 1][part]));
-            if (0..steps).all(|row| fits(at(row as f64 + 0.5), between(row))) {
-                if lowest.bottom > 0.0 {
-                    rows[steps] = [0.0; 2];
-                }
-                // The lookup stops just short of the last row, so that one is repeated.
-                rows.push(rows[steps]);
-                let scaled =
-                    rows.iter().map(|row| [row[0] * self.scale.area, row[1] * self.scale.moment]);
-                let routine = Rc::new(Routine::Levels(scaled.collect()));
-                return Some(Table {
-                    top: highest.top,
-                    first_depth,
-                    rows_per_depth: steps as f64 / span,
-                    rows: rows.len(),
-                    routine,
-                });
-            }
-            steps += steps / 2;
-        }
-        None
+fn fits<'a>(tables: impl Iterator<Item = &'a Table>) -> bool {
+    tables.map(|table| table.rows).sum::<usize>() <= MOST_ROWS
+}
+
+/// Under sum aggregation, layers do not hide each other.
+fn each_layer(
+    aggregate: &Aggregate,
+    tabulator: &Tabulator,
+    alone: &[Stack],
+) -> Option<Vec<Lookup>> {
+    let tables: Vec<Table> = alone
+        .iter()
+        .map(|own| tabulator.table(&[own], &[vec![0]], &[own]))
+        .collect::<Option<_>>()?;
+    let lookup = |(layer, &(shape, _)): (usize, &(usize, _))| Lookup {
+        layers: vec![layer],
+        rivals: Vec::new(),
+        table: tables[shape].clone(),
+    };
+    fits(tables.iter()).then(|| aggregate.layers.iter().enumerate().map(lookup).collect())
+}
+
+/// One lookup a term: the faces under it that no stronger term covers.
+fn what_shows_of_each_term(
+    tabulator: &Tabulator,
+    faces: &[Face],
+    alone: &[Stack],
+) -> Option<Vec<Lookup>> {
+    let under = |layer: usize| faces.iter().filter(move |face| face.0.contains(&layer));
+    let rivals_of = |layer: usize| -> Vec<usize> {
+        (0..alone.len())
+            .filter(|other| *other != layer && under(layer).any(|face| face.0.contains(other)))
+            .collect()
+    };
+    if (0..alone.len()).any(|layer| rivals_of(layer).len() > MOST_RIVALS) {
+        return None;
     }
+    let lookup = |layer: usize| {
+        let (rivals, own): (_, Vec<&Face>) = (rivals_of(layer), under(layer).collect());
+        let page = |stronger: usize| {
+            let hidden = |face: &Face| {
+                rivals
+                    .iter()
+                    .enumerate()
+                    .any(|(bit, rival)| stronger >> bit & 1 == 1 && face.0.contains(rival))
+            };
+            (0..own.len()).filter(|&face| !hidden(own[face])).collect()
+        };
+        let pages: Vec<Vec<usize>> = (0..1 << rivals.len()).map(page).collect();
+        let stacks: Vec<&Stack> = own.iter().map(|face| &face.1).collect();
+        let table = tabulator.table(&stacks, &pages, &[&alone[layer]])?;
+        Some(Lookup { layers: vec![layer], rivals, table })
+    };
+    let lookups: Vec<Lookup> = (0..alone.len()).map(lookup).collect::<Option<_>>()?;
+    fits(lookups.iter().map(|lookup| &lookup.table)).then_some(lookups)
+}
+
+/// One lookup a face: more of them, but far smaller tables when many terms overlap.
+fn each_face(tabulator: &Tabulator, faces: &[Face], alone: &[Stack]) -> Option<Vec<Lookup>> {
+    let lookup = |(layers, stack): &Face| {
+        let covers: Vec<&Stack> = layers.iter().map(|&layer| &alone[layer]).collect();
+        let table = tabulator.table(&[stack], &[vec![0]], &covers)?;
+        Some(Lookup { layers: layers.clone(), rivals: Vec::new(), table })
+    };
+    let lookups: Vec<Lookup> = faces.iter().map(lookup).collect::<Option<_>>()?;
+    fits(lookups.iter().map(|lookup| &lookup.table)).then_some(lookups)
 }

@@ -6,6 +6,7 @@ mod general;
 mod levels;
 mod maxima;
 mod regions;
+mod tabulate;
 mod weighted;
 
 use std::rc::Rc;
@@ -240,11 +241,17 @@ fn or_default(graph: &mut Graph, output: &Output, index: usize, value: Id, suspe
         }
         Some(Fallback::Previous(_) | Fallback::None) | None => graph.constant(f64::NAN),
     };
-    let suspects: Vec<Id> =
+    let mut suspects: Vec<Id> =
         suspects.iter().copied().filter(|&id| graph.bounds(id).maybe_nan).collect();
-    let guard = |value, pair: &[Id]| {
-        graph.call(&Op::IfNan, &[pair[0], pair[pair.len() - 1], fallback, value])
+    // The value is ready last, so the inputs are boiled down to one suspect in the meantime.
+    while suspects.len() > 2 {
+        let (nan, zero) = (graph.constant(f64::NAN), graph.constant(0.0));
+        let either = graph.call(&Op::IfNan, &[suspects[0], suspects[1], nan, zero]);
+        suspects.splice(..2, [either]);
+    }
+    let value = match (suspects.first(), suspects.last()) {
+        (Some(&first), Some(&last)) => graph.call(&Op::IfNan, &[first, last, fallback, value]),
+        _ => value,
     };
-    let value = suspects.chunks(2).fold(value, guard);
     output.lock.map_or(value, |lock| graph.lower(&held(value, lock.low, lock.high)))
 }
