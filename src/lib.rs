@@ -40,10 +40,15 @@ pub mod __private {
     pub use fuzzy_macros::{system_pictures, tree_picture};
 }
 
+/// Runs the code blocks of the manual's other pages.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/defuzzifiers.md")]
-struct Defuzzifiers;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/diagnostics-checks.md")]
-struct Checks;
+mod manual {
+    #[doc = include_str!("../docs/defuzzifiers.md")]
+    struct Defuzzifiers;
+    #[doc = include_str!("../docs/diagnostics.md")]
+    struct Diagnostics;
+    #[doc = include_str!("../docs/importing.md")]
+    struct Importing;
+    #[doc = include_str!("../docs/tutorial.md")]
+    struct Tutorial;
+}

@@ -1,6 +1,7 @@
 //! No generated call allocates.
 #![expect(unsafe_code, reason = "a global allocator cannot be written without it")]
 
+mod rules;
 mod trees;
 
 use std::alloc::{GlobalAlloc, Layout, System};

@@ -1,5 +1,6 @@
 //! What the benchmarks share: the systems, random inputs and timing.
 
+pub mod chart;
 pub mod peers;
 
 use std::hint::black_box;

@@ -96,6 +96,10 @@ fn against_fuzzylite() {
         [0, 1, 2, 3, 4].map(|column| format!("({:.0})", mean(column).exp())).join(" | ")
     );
 
+    let ratios = |times: &Times| [times.one[1], times.batch[1]].map(|ns| times.fuzzylite / ns);
+    let chart = bench_rules::chart::svg(&all.each_ref().map(|times| (times.name, ratios(times))));
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/target/speed.svg"), chart).unwrap();
+
     println!("\nns an item in `eval_batch`, by the length of the slice.\n");
     println!("| System | 1 | 7 | 100 | 1,000,000 |\n|---|--:|--:|--:|--:|");
     for times in &all {

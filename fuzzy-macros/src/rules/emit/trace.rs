@@ -8,9 +8,12 @@ use super::types::Fields;
 use super::{Context, as_ours};
 use crate::rules::model::{Fallback, InputKind, OutputKind, Terms, UserEnum, Variable};
 
+/// The name of a struct, and of its fields.
+type TermStruct = (Ident, Vec<Ident>);
+
 impl Context<'_> {
     /// Each variable's field, and the struct and fields of its terms if it is not itself a degree.
-    fn degree_fields(&self) -> Vec<(Ident, Option<(Ident, Vec<Ident>)>)> {
+    fn degree_fields(&self) -> Vec<(Ident, Option<TermStruct>)> {
         let field = |(index, variable): (usize, Variable)| {
             let terms = match self.system.terms_of(variable) {
                 Terms::Itself => None,
