@@ -6,7 +6,8 @@ use super::frame::Scale;
 use crate::rules::formula::Precision;
 use crate::rules::interpreter::Interpreter;
 use crate::rules::model::{
-    Curve, InputKind, Output, OutputKind, Range, Shape, System, UserEnum, Variable,
+    Block, Curve, InputKind, Output, OutputKind, Range, SNorm, Shape, System, TNorm, UserEnum,
+    Variable,
 };
 
 pub struct Sampler<'a> {
@@ -33,7 +34,7 @@ impl<'a> Sampler<'a> {
             InputKind::Choice(choice) => variants(choice),
         };
         let terms: usize = system.variables().map(|each| system.terms_of(each).count()).sum();
-        let outputs: usize = system.outputs.iter().map(effort).sum();
+        let outputs: usize = system.outputs.iter().map(|output| effort(system, output)).sum();
         let each = system.rules.len() + terms + outputs;
         Self {
             system,
@@ -64,13 +65,18 @@ impl<'a> Sampler<'a> {
 }
 
 /// About how many rules cost as much as defuzzifying the output.
-fn effort(output: &Output) -> usize {
+fn effort(system: &System, output: &Output) -> usize {
     let OutputKind::Aggregate { terms, sampling, range, .. } = &output.kind else { return 5 };
     let knots = |shape: &Shape| match &shape.curve {
         Curve::Polyline(vertices) => vertices.len(),
         _ => 80,
     };
-    let swept = terms.iter().map(|term| knots(&term.meaning)).sum();
+    // Other operators bend straight lines, which must then be followed in small steps.
+    let bends = |block: &Block| matches!(block.implication, TNorm::Einstein | TNorm::Hamacher);
+    let straight = matches!(output.aggregation, SNorm::Max | SNorm::Sum | SNorm::BoundedSum)
+        && !system.blocks.iter().any(bends);
+    let steps = if straight { 1 } else { 8 };
+    let swept = terms.iter().map(|term| steps * knots(&term.meaning)).sum();
     20 + sampling.grid(*range).map_or(swept, |grid| grid.count)
 }
 

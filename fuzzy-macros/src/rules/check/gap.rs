@@ -131,7 +131,11 @@ impl Gap<'_> {
         let true_rule =
             rules().find(|rule| rule.weight > 0.0 && is_true(system, &rule.condition, run));
         let (cause, cure) = if any_rule_fired(system, run, self.output) {
+            let mut conclusions = rules().flat_map(|rule| &rule.conclusions);
             match system.outputs[self.output].kind {
+                _ if conclusions.any(|each| each.degree_hedges.contains(&Hedge::Not)) => {
+                    ("`not` in a conclusion makes 0 of a full strength", "add a rule")
+                }
                 OutputKind::Aggregate { sampling: Sampling::Exact, .. } => (
                     "the implication leaves nothing of the terms concluded",
                     "use another implication",
@@ -160,6 +164,7 @@ impl Gap<'_> {
 
     fn reach(&self, axes: &[Axis], inputs: &BTreeSet<usize>) -> Option<String> {
         let extent = self.extent.as_ref().filter(|_| !inputs.is_empty())?;
+        let extent: Vec<Span> = axes.iter().zip(extent).map(without_dust).collect();
         let bounded = inputs.iter().filter(|&&input| extent[input] != self.domain[input]);
         let limits: Vec<String> =
             bounded.map(|&input| self.limits(input, &axes[input], extent[input])).collect();
@@ -177,14 +182,11 @@ impl Gap<'_> {
     fn limits(&self, input: usize, axis: &Axis, span: Span) -> String {
         let name = self.system.inputs[input].name.text();
         let spell = |at: i64| wording::input_value(self.system, input, axis.value(at));
-        let Some(precision) = axis.floats else {
+        if axis.floats.is_none() {
             let values: Vec<String> = (span.low..=span.high).map(spell).collect();
             return format!("{name} = {}", values.join(" | "));
-        };
-        // A slope from 0 underflows for the first few floats, which would only puzzle.
-        let has_zero = span.low <= 0 && 0 <= span.high;
-        let is_dust = |at: i64| has_zero && axis.value(at).abs() < precision.smallest_normal();
-        let [low, high] = [span.low, span.high].map(|end| if is_dust(end) { 0 } else { end });
+        }
+        let Span { low, high } = span;
         // An end is given by the float outside it where that is the rounder one.
         let end = |inside: i64, outside: i64| match (spell(inside), spell(outside)) {
             (inside, outside) if outside.len() + 2 < inside.len() => (outside, ""),
@@ -202,6 +204,15 @@ impl Gap<'_> {
             _ => format!("{name} = {}", spell(low)),
         }
     }
+}
+
+/// A slope from 0 underflows for the first few floats, which would only puzzle.
+fn without_dust((axis, span): (&Axis, &Span)) -> Span {
+    let Some(precision) = axis.floats.filter(|_| span.low <= 0 && 0 <= span.high) else {
+        return *span;
+    };
+    let end = |at: i64| if axis.value(at).abs() < precision.smallest_normal() { 0 } else { at };
+    Span { low: end(span.low), high: end(span.high) }
 }
 
 /// Whether the condition is somewhat true in real numbers, where tails never end.

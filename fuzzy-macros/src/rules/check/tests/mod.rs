@@ -2,5 +2,6 @@
 
 mod bounds;
 mod brute_force;
+mod imported;
 mod ordinary;
 mod systems;
