@@ -16,8 +16,15 @@ struct Heading {
     output: usize,
 }
 
-/// A rule as `(heading, (row, column), term)`.
-fn cell(rule: &Rule) -> Option<(Heading, (usize, usize), usize)> {
+#[derive(Clone, Copy)]
+struct Cell {
+    heading: Heading,
+    /// The row and the column.
+    place: (usize, usize),
+    term: usize,
+}
+
+fn cell(rule: &Rule) -> Option<Cell> {
     let (Condition::And(parts), [conclusion]) = (&rule.condition, &rule.conclusions[..]) else {
         return None;
     };
@@ -25,20 +32,21 @@ fn cell(rule: &Rule) -> Option<(Heading, (usize, usize), usize)> {
     let (Atom { variable: rows, .. }, Atom { variable: columns, .. }) = (row, column);
     let is_plain = conclusion.shape_hedges.is_empty() && conclusion.degree_hedges.is_empty();
     let heading = Heading { block: rule.block, rows, columns, output: conclusion.output };
-    (is_plain && rule.weight == 1.0 && rows != columns).then_some((
+    (is_plain && rule.weight == 1.0 && rows != columns).then_some(Cell {
         heading,
-        (row.term, column.term),
-        conclusion.term,
-    ))
+        place: (row.term, column.term),
+        term: conclusion.term,
+    })
 }
 
 /// Markdown tables, each with the number of rules that it shows.
 pub fn tables(system: &System) -> Vec<(String, usize)> {
     let cells: Vec<_> = system.rules.iter().map(cell).collect();
-    let runs = cells.chunk_by(|a, b| a.map(|cell| cell.0) == b.map(|cell| cell.0));
-    let table = |run: &[Option<(Heading, (usize, usize), usize)>]| {
-        let terms: BTreeMap<_, _> = run.iter().flatten().map(|cell| (cell.1, cell.2)).collect();
-        let heading = run[0].filter(|_| terms.len() == run.len())?.0;
+    let runs = cells.chunk_by(|a, b| a.map(|cell| cell.heading) == b.map(|cell| cell.heading));
+    let table = |run: &[Option<Cell>]| {
+        let terms: BTreeMap<_, _> =
+            run.iter().flatten().map(|cell| (cell.place, cell.term)).collect();
+        let heading = run[0].filter(|_| terms.len() == run.len())?.heading;
         Some((markdown(system, heading, &terms)?, run.len()))
     };
     runs.filter_map(table).collect()
