@@ -4,6 +4,7 @@ mod defaults;
 mod defuzzifiers;
 mod edges;
 mod explain;
+mod faint;
 mod interface;
 mod logic;
 mod systems;
