@@ -1,0 +1,58 @@
+# Sourced by the checks: where they build, and with which toolchain.
+# shellcheck shell=bash disable=SC2034
+set -euo pipefail
+shopt -s inherit_errexit
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+root=$PWD
+host=$(rustc -vV | sed -n 's/^host: //p')
+cortex=thumbv7em-none-eabihf
+wasm=wasm32-unknown-unknown
+msrv=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
+conda_rust=${XDG_CACHE_HOME:-$HOME/.cache}/fuzzy-rules/rust-$msrv
+
+# One folder for all the checks, so that they share compiled dependencies.
+export CARGO_TARGET_DIR=$root/target/ci
+export CARGO_INCREMENTAL=0
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+# Cargo from conda-forge, at the minimum version, for machines where rustup cannot download.
+conda_cargo() {
+    if [[ ! -e $conda_rust/installed ]]; then
+        command -v micromamba >/dev/null ||
+            fail "rustup could not install what this check needs, and micromamba is missing"
+        micromamba create --yes --quiet --prefix "$conda_rust" --channel conda-forge \
+            "rust=$msrv" "rust-src=$msrv" "rust-std-$wasm=$msrv" >&2
+        touch "$conda_rust/installed"
+    fi
+    PATH=$conda_rust/bin:$PATH cargo "$@"
+}
+
+# Cargo at the declared `rust-version`.
+msrv_cargo() {
+    if rustup run "$msrv" cargo --version &>/dev/null ||
+        rustup toolchain install "$msrv" --profile minimal --no-self-update &>/dev/null; then
+        rustup run "$msrv" cargo "$@"
+    else
+        conda_cargo "$@"
+    fi
+}
+
+# cargo_for TARGET COMMAND [ARGUMENTS]: Cargo for a target, which is installed if it is missing.
+cargo_for() {
+    local target=$1 command=$2
+    shift 2
+    if [[ -d $(rustc --print target-libdir --target "$target") ]] ||
+        rustup target add "$target" &>/dev/null; then
+        cargo "$command" --target "$target" "$@"
+    elif [[ $target == "$cortex" ]]; then
+        # conda-forge has no `core` for this target, but it has the source.
+        RUSTC_BOOTSTRAP=1 conda_cargo "$command" -Zbuild-std=core --target "$target" "$@"
+    else
+        conda_cargo "$command" --target "$target" "$@"
+    fi
+}

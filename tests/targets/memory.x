@@ -1,0 +1,6 @@
+/* The STM32F405 of QEMU's netduinoplus2. */
+MEMORY
+{
+  FLASH : ORIGIN = 0x08000000, LENGTH = 1M
+  RAM   : ORIGIN = 0x20000000, LENGTH = 128K
+}

@@ -1,0 +1,86 @@
+//! Prints a hash of every bit that each system gives for many inputs. `.ci/same-bits` runs it on
+//! several targets and compares what they print.
+#![cfg_attr(target_os = "none", no_std, no_main)]
+
+mod inputs;
+mod platform;
+
+use core::array;
+use core::fmt::{self, Write};
+use core::hash::Hasher;
+
+use fnv::FnvHasher;
+use fuzzy_rules::{FuzzySystem, FuzzyTrace, Value};
+use inputs::{Float, Inputs};
+#[cfg(not(target_os = "none"))]
+use platform::main;
+use targets::systems::*;
+
+/// Not a multiple of any vector width, so that `eval_batch` has a remainder.
+const BATCH: usize = 55;
+const BATCHES: usize = 100;
+
+fn report(out: &mut impl Write) -> fmt::Result {
+    system::<Rocket, f32, 2>(out)?;
+    system::<Product, f32, 2>(out)?;
+    system::<Double, f64, 2>(out)?;
+    system::<Sampled, f32, 2>(out)?;
+    system::<Bisector, f32, 2>(out)?;
+    system::<Maxima, f32, 2>(out)?;
+    system::<Blend, f32, 2>(out)?;
+    system::<Grid, f32, 4>(out)?;
+    system::<Smooth, f32, 2>(out)?;
+    system::<SmoothDouble, f64, 2>(out)?;
+    system::<Sugeno, f32, 2>(out)?;
+    system::<Unusual, f32, 2>(out)?;
+    tree(out)
+}
+
+fn system<S, F: Float, const N: usize>(out: &mut impl Write) -> fmt::Result
+where
+    S: FuzzySystem<Output: Into<[F; 1]>> + From<[F; N]>,
+{
+    let name = S::DESCRIPTION.name;
+    let ranges: [_; N] = array::from_fn(|input| {
+        S::DESCRIPTION.inputs[input].range.clone().expect("every input here has a range")
+    });
+    let bits = |output: S::Output| output.into()[0].bits();
+    let (mut inputs, mut hash) = (Inputs::new(), FnvHasher::default());
+    for _ in 0..BATCHES {
+        let batch: [S; BATCH] =
+            array::from_fn(|_| ranges.each_ref().map(|range| inputs.around(range)).into());
+        let mut outputs = [S::Output::default(); BATCH];
+        S::eval_batch(&batch, &mut outputs);
+        for (item, batched) in batch.iter().zip(outputs) {
+            let (single, trace) = (bits(item.eval()), item.explain());
+            let Some(Value::Number(explained)) = trace.output(0) else {
+                panic!("the output of {name} is not a number");
+            };
+            assert_eq!(single, bits(batched), "eval and eval_batch differ for {name}");
+            assert_eq!(single, F::nearest(explained).bits(), "eval and explain differ for {name}");
+            hash.write(&single.to_le_bytes());
+            reasons(&trace).for_each(|number| hash.write(&number.to_le_bytes()));
+        }
+    }
+    writeln!(out, "{:016x} {name}", hash.finish())
+}
+
+/// Every degree and every rule's strength.
+fn reasons(trace: &impl FuzzyTrace) -> impl Iterator<Item = f64> {
+    let degrees = move |input| (0..).map_while(move |term| trace.input_degree(input, term));
+    (0..trace.system().inputs.len())
+        .flat_map(degrees)
+        .chain((0..).map_while(|term| trace.output_degree(0, term)))
+        .chain((0..).map_while(|rule| trace.strength(rule)))
+}
+
+fn tree(out: &mut impl Write) -> fmt::Result {
+    let (mut inputs, mut hash) = (Inputs::new(), FnvHasher::default());
+    for _ in 0..BATCHES * BATCH {
+        let [distance, ammo, roll] = [1000.0, 100.0, 1.0].map(|end| inputs.around(&(0.0..=end)));
+        let decision = Tactic::decide(distance, ammo, roll);
+        assert_eq!(decision, Tactic::explain(distance, ammo, roll).0, "decide and explain differ");
+        hash.write_u8(decision);
+    }
+    writeln!(out, "{:016x} Tactic", hash.finish())
+}
