@@ -34,12 +34,18 @@ const fn log2_series<const N: usize>() -> [f64; N] {
 #[inline(always)]
 fn polynomial<L: Lanes, const N: usize>(x: L, coefficients: &[f64; N]) -> L {
     let square = x * x;
-    let mut power = N - 2;
-    let mut sum = L::of(coefficients[power]) + L::of(coefficients[power + 1]) * x;
-    while power > 0 {
-        power -= 2;
-        sum = L::of(coefficients[power]) + L::of(coefficients[power + 1]) * x + sum * square;
+    let mut sum = L::of(coefficients[N - 2]) + L::of(coefficients[N - 1]) * x;
+    // A build for size would keep a loop, and narrow each coefficient at run time in software.
+    macro_rules! unrolled {
+        ($($power:literal)*) => {$(
+            if $power + 2 < N {
+                let (even, odd) = (coefficients[$power % N], coefficients[($power + 1) % N]);
+                sum = L::of(even) + L::of(odd) * x + sum * square;
+            }
+        )*};
     }
+    const { assert!(N <= 14) };
+    unrolled!(10 8 6 4 2 0);
     sum
 }
 
