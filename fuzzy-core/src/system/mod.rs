@@ -56,4 +56,5 @@ pub trait FuzzySystem: Copy + Generated {
 }
 
 /// Keeps the public traits closed, so that they can grow.
+#[doc(hidden)]
 pub trait Generated {}

@@ -100,10 +100,16 @@ fn as_ours(ident: &Ident) -> Ident {
 
 /// Bulk code is written as text: rustc's lexer is far quicker than `quote!` in an unoptimised macro.
 fn lex(code: &str) -> TokenStream {
-    code.parse().unwrap_or_else(|error| {
-        let message =
-            format!("fuzzy_rules! generated code that does not parse ({error}); this is a bug");
-        quote!(::core::compile_error!(#message);)
+    // Also compiled into tests and the fuzzer, where this crate is not in the prelude.
+    extern crate proc_macro;
+    // `proc_macro2` would first run its own lexer over the text, which takes several times as long.
+    let tokens = if proc_macro::is_available() {
+        code.parse::<proc_macro::TokenStream>().ok().map(TokenStream::from)
+    } else {
+        code.parse().ok()
+    };
+    tokens.unwrap_or_else(|| {
+        quote!(::core::compile_error!("fuzzy_rules! generated code that does not parse; this is a bug");)
     })
 }
 
