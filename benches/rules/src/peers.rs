@@ -43,7 +43,10 @@ pub fn fuzzy_logic_tipper() -> MamdaniFIS {
         MFKind::Trapezoid(Trapezoid::new(-2.0, -1.0, 1.0, 3.0)),
     ));
     // Its rules must name every input, so the second rule gets a term that is always 0.
-    food.add_membership(MF::new("never".into(), MFKind::Trapezoid(Trapezoid::new(96.0, 97.0, 98.0, 99.0))));
+    food.add_membership(MF::new(
+        "never".into(),
+        MFKind::Trapezoid(Trapezoid::new(96.0, 97.0, 98.0, 99.0)),
+    ));
     food.add_membership(MF::new(
         "delicious".into(),
         MFKind::Trapezoid(Trapezoid::new(7.0, 9.0, 11.0, 12.0)),
