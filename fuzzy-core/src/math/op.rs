@@ -26,6 +26,17 @@ lanewise! {
     if_nan(a, b, then, otherwise) = a.if_nan(b, then, otherwise);
 }
 
+/// `if_nan` as a branch, which the result need not wait for.
+#[inline]
+pub fn if_rarely_nan<F: Float>(a: F, b: F, then: F, otherwise: F) -> F {
+    #[cold]
+    #[inline(never)]
+    fn rarely<F>(value: F) -> F {
+        core::hint::black_box(value)
+    }
+    if a.partial_cmp(&b).is_none() { rarely(then) } else { otherwise }
+}
+
 // libm is plain Rust, so unlike the platform's library it gives the same bits everywhere.
 // Working in f64 keeps an f32 result correct to its last digit.
 macro_rules! from_libm {

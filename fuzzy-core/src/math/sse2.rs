@@ -39,6 +39,12 @@ impl Quad {
         unsafe { transmute::<__m128, [f32; 4]>(self.0) }
     }
 
+    /// A bit for each lane that is at most `other`'s.
+    #[inline]
+    pub fn at_most(self, other: Self) -> u32 {
+        unsafe { _mm_movemask_ps(_mm_cmple_ps(self.0, other.0)) as u32 }
+    }
+
     /// Eight lanes, each the greatest of the lanes that `places` send there, or else 0.
     /// Places 8 to 15 are nowhere.
     #[inline(always)]

@@ -30,6 +30,7 @@ impl<F: Float, const INPUTS: usize> Grid<'_, F, INPUTS> {
         &self,
         inputs: [F; INPUTS],
         degrees: [&[F]; INPUTS],
+        interval: impl Fn(&[F], F) -> usize,
     ) -> ([[F; 2]; INPUTS], [u8; CORNERS]) {
         let (mut pairs, mut origin) = ([[F::ZERO; 2]; INPUTS], 0);
         for axis in 0..INPUTS {
@@ -56,7 +57,7 @@ impl<F: Float, const INPUTS: usize> Grid<'_, F, INPUTS> {
         inputs: [F; INPUTS],
         degrees: [&[F]; INPUTS],
     ) -> [F; SLOTS] {
-        let (pairs, corners) = self.locate::<CORNERS>(inputs, degrees);
+        let (pairs, corners) = self.locate::<CORNERS>(inputs, degrees, interval);
         let mut slots = [F::ZERO; SLOTS];
         for (corner, &slot) in corners.iter().enumerate() {
             let mut strength = pairs[0][corner & 1];
@@ -74,6 +75,21 @@ impl<F: Float, const INPUTS: usize> Grid<'_, F, INPUTS> {
 crate::if_quads! {{
     use crate::math::{Lanes, Quad};
 
+    #[inline(always)]
+    fn interval_in_quads(starts: &[f32], x: f32) -> usize {
+        if starts.len() >= 32 {
+            return interval(starts, x);
+        }
+        let mut reached = 0;
+        for (quad, starts) in starts.chunks(4).enumerate() {
+            let start = |lane: usize| starts.get(lane).copied().unwrap_or(f32::NAN);
+            let starts = Quad::new([start(0), start(1), start(2), start(3)]);
+            reached |= starts.at_most(Quad::new([x; 4])) << (4 * quad);
+        }
+        // The extra bit shows the optimiser that every index made from this is in bounds.
+        (!reached | 1 << starts.len()).trailing_zeros() as usize
+    }
+
     impl<const INPUTS: usize> Grid<'_, f32, INPUTS> {
         /// `gather` for two inputs or more and up to eight slots, which stay in registers.
         #[inline(always)]
@@ -82,7 +98,7 @@ crate::if_quads! {{
             inputs: [f32; INPUTS],
             degrees: [&[f32]; INPUTS],
         ) -> [f32; 8] {
-            let (pairs, corners) = self.locate::<CORNERS>(inputs, degrees);
+            let (pairs, corners) = self.locate::<CORNERS>(inputs, degrees, interval_in_quads);
             let ([a, b], [c, d]) = (pairs[0], pairs[1]);
             let first_two = self.and.apply(Quad::new([a, b, a, b]), Quad::new([c, c, d, d]));
             let mut slots = [Quad::new([0.0; 4]); 2];

@@ -99,7 +99,10 @@ impl Printer<'_> {
         Some(match self.graph.node(id) {
             Node::Call(op, arguments) => {
                 let arguments = list(arguments.iter().map(|&argument| self.value(argument)));
-                self.call(op, &arguments)
+                match self.graph.branches_on_nan(id) {
+                    true => format!("op::if_rarely_nan({arguments})"),
+                    false => self.call(op, &arguments),
+                }
             }
             Node::Quad(op, rows) => self.call(op, &list(rows.iter().map(|row| self.quad(row)))),
             Node::Routine(routine, rows) => {

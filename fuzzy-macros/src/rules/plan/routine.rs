@@ -41,9 +41,9 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Whether `gather_in_quads` can take it, and is quicker: four corners are too few to repay it.
+    /// Whether `gather_in_quads` can take it.
     pub fn fits_quads(&self) -> bool {
-        self.axes.len() >= 3 && self.slots - 1 <= 8
+        self.axes.len() >= 2 && self.slots - 1 <= 8
     }
 }
 

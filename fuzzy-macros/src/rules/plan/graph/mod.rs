@@ -83,6 +83,15 @@ impl Graph {
         if let Node::Constant(value) = self.nodes[id.0] { Some(value) } else { None }
     }
 
+    /// Whether a node is a test for NaN that is quicker as a branch: only a fault makes it true,
+    /// and no loop is vectorised around it.
+    pub fn branches_on_nan(&self, id: Id) -> bool {
+        let Node::Call(Op::IfNan, arguments) = self.node(id) else { return false };
+        let is_input = |id: &Id| matches!(self.node(*id), Node::Input(_));
+        let gives_nan = self.value(arguments[2]).is_some_and(f64::is_nan);
+        self.packed && (gives_nan || arguments[..2].iter().all(is_input))
+    }
+
     /// How many operations have been added so far, needed or not.
     pub fn size(&self) -> usize {
         self.nodes.len() - self.constants.len()
