@@ -105,20 +105,25 @@ pub fn bisector<F: Float>(aggregate: &Aggregate<F>, strengths: &[F], space: &mut
         }
         found = match gap_start {
             Some(start) => start + F::of(0.5) * (piece.from - start),
-            None => point_with_share(piece, (half - before) / own),
+            None => point_with_share(
+                [piece.from, piece.to],
+                [piece.left, piece.right],
+                (half - before) / own,
+            ),
         };
         false
     });
     found
 }
 
-/// The point of a piece that has `share` of its area on the left.
-fn point_with_share<F: Float>(piece: Piece<F>, share: F) -> F {
-    let left = piece.left / (piece.left + piece.right);
+/// The point of a straight piece that has `share` of its area on the left.
+#[inline]
+pub(super) fn point_with_share<F: Float>([from, to]: [F; 2], [left, right]: [F; 2], share: F) -> F {
+    let left = left / (left + right);
     let right = F::ONE - left;
     let height = (left * left * (F::ONE - share) + right * right * share).greatest(F::ZERO).sqrt();
     let along = (share / (left + height)).greatest(F::ZERO).least(F::ONE);
-    piece.from + along * (piece.to - piece.from)
+    from + along * (to - from)
 }
 
 /// The smallest, mean or largest of the places with the highest degree.

@@ -1,4 +1,4 @@
-//! Tables of area and moment by clip height, for smooth terms.
+//! Tables by clip height, for smooth terms.
 
 use crate::math::Float;
 
@@ -7,4 +7,16 @@ use crate::math::Float;
 pub fn level_rows<F: Float, const ROWS: usize>(table: &[[F; 2]; ROWS], number: F) -> [F; 4] {
     let row = usize::from(number.low_bits()).min(ROWS - 2);
     [table[row][0], table[row][1], table[row + 1][0], table[row + 1][1]]
+}
+
+/// How far a side of a hill reaches at a height, from rows of `[height, spread]` that descend.
+#[inline]
+pub fn spread_at<F: Float>(rows: &[[F; 2]], height: F) -> F {
+    let reached = rows.partition_point(|row| row[0] >= height);
+    match (rows.get(reached.wrapping_sub(1)), rows.get(reached)) {
+        (Some(&[upper, near]), Some(&[lower, far])) => {
+            near + (far - near) * ((upper - height) / (upper - lower))
+        }
+        (last, _) => last.map_or(F::ZERO, |row| row[1]),
+    }
 }

@@ -7,8 +7,9 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use fuzzy_core::defuzzify::{Layer, SampledLayer, Samples};
+use fuzzy_core::defuzzify::{Dense, DenseLayer, Layer, Samples};
 
+use super::degrees::Degrees;
 use super::formula::{Expr, Op, hedge};
 use super::model::schedule::Stage;
 use super::model::*;
@@ -47,7 +48,7 @@ pub struct Interpreter<'a> {
     dependencies: Vec<BTreeSet<usize>>,
     /// Without the far tails, and with them.
     outlines: [Cache<Rc<Outline>>; 2],
-    samples: Cache<Rc<[f64]>>,
+    samples: Cache<Rc<Degrees>>,
     points: Cache<f64>,
 }
 
@@ -311,20 +312,19 @@ impl<'a> Interpreter<'a> {
         let degrees = |each: &&Fired| {
             let Conclusion { term, shape_hedges, .. } = each.conclusion;
             cached(&self.samples, each.conclusion, || {
-                terms[*term].meaning.sampled(shape_hedges, grid, range).into()
+                Rc::new(Degrees::of(&terms[*term].meaning.sampled(shape_hedges, grid, range)))
             })
         };
-        let degrees: Vec<Rc<[f64]>> = fired.iter().map(degrees).collect();
-        let layer = |(each, degrees): (&&Fired, _)| SampledLayer {
-            skipped: 0,
-            degrees,
+        let degrees: Vec<Rc<Degrees>> = fired.iter().map(degrees).collect();
+        let layers = fired.iter().zip(&degrees).map(|(each, own)| DenseLayer {
+            skipped: own.skipped,
+            degrees: &own.groups,
             implication: each.implication,
-        };
-        let layers: Vec<_> =
-            fired.iter().zip(degrees.iter().map(|own| &own[..])).map(layer).collect();
+        });
+        let layers: Vec<_> = layers.collect();
         let SampleGrid { first, step, count } = grid;
-        let samples =
-            Samples { layers: &layers, aggregation: output.aggregation, first, step, count };
+        let dense = Dense { layers: &layers, aggregation: output.aggregation };
+        let samples = Samples { dense, first, step, count };
         let strengths: Vec<f64> = fired.iter().map(|each| each.strength).collect();
         match (point, sampling) {
             (Point::Centroid, _) => samples.centroid(&strengths),

@@ -1,6 +1,7 @@
 //! The compiler of fuzzy systems: parse or import, check, plan, emit.
 
 pub mod check;
+pub mod degrees;
 pub mod emit;
 pub mod formula;
 pub mod interpreter;

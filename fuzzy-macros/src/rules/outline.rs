@@ -2,7 +2,7 @@
 
 use fuzzy_core::defuzzify::{self, Active, Aggregate, Layer};
 
-use super::formula::Precision;
+use super::formula::{Expr, Precision};
 use super::model::{Curve, Hedge, Point, Range, SNorm, Shape, TNorm, Vertex};
 
 /// `[x, degree]` from one end of the range to the other. A repeated x is a vertical edge.
@@ -102,14 +102,54 @@ impl Outline {
     }
 
     /// Its left and right side, if it has one hill and no valley.
-    pub fn flanks(&self, precision: Precision) -> Option<[Flank; 2]> {
+    pub fn flanks(&self) -> Option<[Flank; 2]> {
         let peak = self.peak();
         let first = self.knots.iter().position(|knot| knot[1] == peak)?;
         let last = self.knots.iter().rposition(|knot| knot[1] == peak)?;
         let left: Vec<[f64; 2]> = self.knots[..=first].iter().rev().copied().collect();
         let level = self.knots[first..=last].iter().all(|knot| knot[1] == peak);
-        let flanks = [Flank::down(precision, &left)?, Flank::down(precision, &self.knots[last..])?];
+        let flanks = [Flank::down(&left)?, Flank::down(&self.knots[last..])?];
         (level && peak > 0.0).then_some(flanks)
+    }
+}
+
+/// A part of the range in which no outline bends.
+#[derive(Debug)]
+pub struct Stretch {
+    pub from: f64,
+    pub to: f64,
+    /// The outlines that are above 0 there.
+    pub lines: Vec<Line>,
+}
+
+/// An outline's degrees at the two ends of a stretch.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Line {
+    pub layer: usize,
+    pub left: f64,
+    pub right: f64,
+}
+
+impl Stretch {
+    /// Every knot's x, in order.
+    pub fn bends(outlines: &[Outline]) -> Vec<f64> {
+        let mut xs: Vec<f64> =
+            outlines.iter().flat_map(|outline| &outline.knots).map(|knot| knot[0]).collect();
+        xs.sort_by(f64::total_cmp);
+        xs.dedup();
+        xs
+    }
+
+    pub fn between(outlines: &[Outline], xs: &[f64]) -> Vec<Self> {
+        let stretch = |ends: &[f64]| {
+            let line = |(layer, outline): (usize, &Outline)| {
+                let [left, right] = outline.across(ends[0], ends[1]);
+                (left + right > 0.0).then_some(Line { layer, left, right })
+            };
+            let lines = outlines.iter().enumerate().filter_map(line).collect();
+            Self { from: ends[0], to: ends[1], lines }
+        };
+        xs.windows(2).map(stretch).collect()
     }
 }
 
@@ -117,21 +157,26 @@ impl Outline {
 pub struct Flank {
     /// Where the top ends on this side.
     pub top: f64,
-    /// How far beyond that the hill reaches, by depth below the peak.
-    pub spread: Curve,
+    /// Heights from the top down, each with how far beyond `top` the hill reaches there.
+    pub rows: Vec<[f64; 2]>,
 }
 
 impl Flank {
     /// `knots` start at the top. `None` if they ever climb again.
-    fn down(precision: Precision, knots: &[[f64; 2]]) -> Option<Self> {
-        let [top, peak] = knots[0];
+    fn down(knots: &[[f64; 2]]) -> Option<Self> {
+        let top = knots[0][0];
         let foot = knots.iter().position(|knot| knot[1] == 0.0).unwrap_or(knots.len() - 1);
-        let depth = |degree: f64| precision.round(precision.round(peak) - precision.round(degree));
-        let points: Vec<_> =
-            knots[..=foot].iter().map(|knot| (depth(knot[1]), (knot[0] - top).abs())).collect();
-        knots
-            .is_sorted_by(|a, b| a[1] >= b[1])
-            .then(|| Self { top, spread: Curve::through(&points) })
+        let rows = knots[..=foot].iter().map(|&[x, height]| [height, (x - top).abs()]).collect();
+        knots.is_sorted_by(|a, b| a[1] >= b[1]).then_some(Self { top, rows })
+    }
+
+    /// `rows` as a formula of the depth below the peak.
+    pub fn spread<Leaf: Clone>(&self, precision: Precision, depth: Expr<Leaf>) -> Expr<Leaf> {
+        let peak = precision.round(self.rows[0][0]);
+        let point = |&[height, spread]: &[f64; 2]| {
+            (precision.round(peak - precision.round(height)), spread)
+        };
+        Curve::through(&self.rows.iter().map(point).collect::<Vec<_>>()).degree(precision, depth)
     }
 }
 

@@ -52,7 +52,12 @@ impl Reference {
                     Routine::Grid(_) => Some("grid"),
                     Routine::Table(_) => Some(table),
                     Routine::Activate(_) => Some("activation"),
-                    Routine::Levels(_) | Routine::Sweep(_) | Routine::Sample(_) => None,
+                    Routine::Spread(_) => Some("searched flank"),
+                    Routine::Levels(_)
+                    | Routine::Strips(..)
+                    | Routine::Cells(_)
+                    | Routine::Sweep(_)
+                    | Routine::Sample(_) => None,
                 },
                 _ => None,
             }));

@@ -4,11 +4,14 @@ use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
 use std::rc::Rc;
 
+use fuzzy_core::defuzzify::AREA_SCALE;
 use fuzzy_core::math::op::Piece;
 
 use super::{list, number};
-use crate::rules::model::{Activation, Point, Precision, SampleGrid};
-use crate::rules::plan::routine::{Grid, Routine, Sample, Sweep, Table};
+use crate::rules::degrees::grouped;
+use crate::rules::model::{Activation, Point, Precision, Range, SampleGrid};
+use crate::rules::outline::{Line, Stretch};
+use crate::rules::plan::routine::{Cells, Dense, Grid, Routine, Sample, Sweep, Table};
 
 pub struct Statics {
     precision: Precision,
@@ -75,6 +78,14 @@ impl Statics {
             ),
             Routine::Activate(_) => format!("{data}.applied::<F, _>({first})"),
             Routine::Levels(_) => format!("rt::defuzzify::level_rows(&{data}, {first}[0])"),
+            Routine::Spread(_) => format!("[rt::defuzzify::spread_at(&{data}, {first}[0])]"),
+            Routine::Strips(..) => {
+                format!("[rt::defuzzify::bisector_of_strips(&{data}, &{first})]")
+            }
+            Routine::Cells(Cells { point: Point::Bisector, .. }) => {
+                format!("[{data}.bisector(&{first})]")
+            }
+            Routine::Cells(_) => format!("[{data}.centroid(&{first})]"),
             Routine::Sweep(sweep) => {
                 let rest = format!(
                     "&{data}, &{first}, &mut [rt::defuzzify::Active::IDLE; {}]",
@@ -106,7 +117,9 @@ impl Statics {
             Routine::Grid(grid) => self.grid(grid),
             Routine::Table(table) => self.table(table),
             Routine::Activate(activation) => activation_value(*activation),
-            Routine::Levels(rows) => self.rows(rows),
+            Routine::Levels(rows) | Routine::Spread(rows) => self.rows(rows),
+            Routine::Strips(strips, range) => self.strips(strips, *range),
+            Routine::Cells(cells) => self.cells(cells),
             Routine::Sweep(sweep) => self.sweep(sweep),
             Routine::Sample(sample) => self.sample(sample),
         }
@@ -174,22 +187,70 @@ impl Statics {
         self.declare("const", value)
     }
 
-    fn sample(&mut self, Sample { shapes, layers, aggregation, grid, .. }: &Sample) -> String {
-        let mut declare = |degrees: &[f64]| {
-            self.declare("static", format!("[F; {}] = {}", degrees.len(), self.numbers(degrees)))
+    fn strips(&mut self, strips: &[Stretch], range: Range) -> String {
+        let depth = strips.iter().map(|strip| strip.lines.len()).max().unwrap_or(0);
+        let number = |value: f64| number(self.precision, value);
+        let line = |line: Option<&Line>| {
+            let Line { layer, left, right } = line.copied().unwrap_or_default();
+            format!(
+                "rt::defuzzify::Line {{ layer: {layer}, left: {}, right: {} }}",
+                number(left),
+                number(right)
+            )
         };
-        let names: Vec<String> = shapes.iter().map(|shape| declare(&shape.1)).collect();
+        let strip = |Stretch { from, to, lines }: &Stretch| {
+            let [from, to, width] = [*from, *to, (to - from) / range.width()].map(number);
+            let lines = list((0..depth).map(|index| line(lines.get(index))));
+            format!(
+                "rt::defuzzify::Strip {{ from: {from}, to: {to}, width: {width}, lines: [{lines}] }}"
+            )
+        };
+        let value = list(strips.iter().map(strip));
+        self.declare(
+            "const",
+            format!("[rt::defuzzify::Strip<F, {depth}>; {}] = [{value}]", strips.len()),
+        )
+    }
+
+    fn dense(&mut self, Dense { shapes, layers, aggregation }: &Dense) -> String {
+        let names: Vec<String> = shapes.iter().map(|shape| self.rows(&shape.groups)).collect();
         let layers = layers.iter().map(|&(shape, implication)| {
             format!(
-                "rt::defuzzify::SampledLayer {{ skipped: {}, degrees: &{}, implication: rt::math::norm::TNorm::{implication:?} }}",
-                shapes[shape].0, names[shape],
+                "rt::defuzzify::DenseLayer {{ skipped: {}, degrees: &{}, implication: rt::math::norm::TNorm::{implication:?} }}",
+                shapes[shape].skipped, names[shape],
             )
         });
+        format!(
+            "rt::defuzzify::Dense {{ layers: &[{}], aggregation: rt::math::norm::SNorm::{aggregation:?} }}",
+            list(layers)
+        )
+    }
+
+    fn cells(&mut self, Cells { dense, edges, range, .. }: &Cells) -> String {
+        let by_cell = |value: &dyn Fn(f64, f64) -> f64| {
+            let shares = edges.windows(2).map(|ends| value(ends[0], ends[1]) / range.width());
+            grouped(&shares.collect::<Vec<_>>())
+        };
+        let widths = by_cell(&|from, to| (to - from) * AREA_SCALE);
+        let centres = by_cell(&|from, to| f64::midpoint(from, to) - range.middle());
+        let value = format!(
+            "rt::defuzzify::Cells<'static, F, {}> = rt::defuzzify::Cells {{
+                dense: {}, widths: &{}, centres: &{}, range: {} }}",
+            widths.len(),
+            self.dense(dense),
+            self.rows(&widths),
+            self.rows(&centres),
+            self.numbers(&[range.low, range.high]),
+        );
+        self.declare("const", value)
+    }
+
+    fn sample(&mut self, Sample { dense, grid, .. }: &Sample) -> String {
         let SampleGrid { first, step, count } = *grid;
         let value = format!(
             "rt::defuzzify::Samples<'static, F> = rt::defuzzify::Samples {{
-                layers: &[{}], aggregation: rt::math::norm::SNorm::{aggregation:?}, first: {}, step: {}, count: {count} }}",
-            list(layers),
+                dense: {}, first: {}, step: {}, count: {count} }}",
+            self.dense(dense),
             number(self.precision, first),
             number(self.precision, step),
         );

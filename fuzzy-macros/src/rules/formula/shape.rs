@@ -42,11 +42,11 @@ impl Shape {
         let x = match &self.curve {
             Curve::Polyline(_) => {
                 let outline = Outline::exact(self, &[], range)?;
-                let [left, right] = outline.flanks(precision)?;
+                let [left, right] = outline.flanks()?;
                 let depth = outline.peak() - degree;
                 match (left.top == range.low, right.top == range.high) {
-                    (false, true) => left.top - left.spread.degree(precision, depth),
-                    (true, false) => right.top + right.spread.degree(precision, depth),
+                    (false, true) => left.top - left.spread(precision, depth),
+                    (true, false) => right.top + right.spread(precision, depth),
                     _ => return None,
                 }
             }

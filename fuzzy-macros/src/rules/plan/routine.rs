@@ -1,7 +1,8 @@
 //! The runtime's loops, each with the static data that it needs.
 
+use crate::rules::degrees::Degrees;
 use crate::rules::model::{Activation, Point, Range, SNorm, SampleGrid, TNorm};
-use crate::rules::outline::Outline;
+use crate::rules::outline::{Outline, Stretch};
 
 #[derive(Debug)]
 pub enum Routine {
@@ -13,6 +14,12 @@ pub enum Routine {
     Activate(Activation),
     /// Takes a row number. Gives that row and the next.
     Levels(Vec<[f64; 2]>),
+    /// Takes a height. Gives the spread there.
+    Spread(Vec<[f64; 2]>),
+    /// Takes strengths. Gives the bisector.
+    Strips(Vec<Stretch>, Range),
+    /// Takes strengths. Gives the point.
+    Cells(Cells),
     /// Takes strengths. Gives the point.
     Sweep(Sweep),
     /// Takes strengths. Gives the point.
@@ -91,10 +98,25 @@ pub struct Sample {
     pub point: Point,
     /// Whether the bisector is pyfuzzylite's, not MATLAB's.
     pub nearest_half: bool,
-    /// How many samples each shape skips, and its degrees from there.
-    pub shapes: Vec<(usize, Vec<f64>)>,
+    pub dense: Dense,
+    pub grid: SampleGrid,
+}
+
+/// `fuzzy_core::defuzzify::Cells`
+#[derive(Debug)]
+pub struct Cells {
+    pub point: Point,
+    pub dense: Dense,
+    /// From one end of the range to the other.
+    pub edges: Vec<f64>,
+    pub range: Range,
+}
+
+/// `fuzzy_core::defuzzify::Dense`
+#[derive(Debug)]
+pub struct Dense {
+    pub shapes: Vec<Degrees>,
     /// A shape's index, and its implication.
     pub layers: Vec<(usize, TNorm)>,
     pub aggregation: SNorm,
-    pub grid: SampleGrid,
 }

@@ -3,7 +3,7 @@
 use super::centroid::{MOST_PARTS, Scale};
 use crate::rules::formula::Op;
 use crate::rules::model::Range;
-use crate::rules::outline::Outline;
+use crate::rules::outline::{Line, Outline, Stretch};
 use crate::rules::plan::graph::{Formula, Graph, Id, LANES};
 
 /// x runs from -½ to ½ over the range.
@@ -21,14 +21,6 @@ struct Cell {
     start: f64,
     length: f64,
     lines: [Line; 2],
-}
-
-/// A layer's degrees at the two ends of a cell.
-#[derive(Clone, Copy)]
-struct Line {
-    layer: usize,
-    left: f64,
-    right: f64,
 }
 
 fn area_and_moment(start: f64, length: f64, left: f64, right: f64) -> [f64; 2] {
@@ -59,21 +51,14 @@ impl Envelope {
     /// For max aggregation. `None` if three terms overlap.
     pub fn highest(outlines: &[Outline], range: Range) -> Option<Self> {
         let mut envelope = Self::sum(outlines, range);
-        let mut xs: Vec<f64> =
-            outlines.iter().flat_map(|outline| &outline.knots).map(|knot| knot[0]).collect();
-        xs.sort_by(f64::total_cmp);
-        xs.dedup();
+        let xs = Stretch::bends(outlines);
         if outlines.len() > MOST_PARTS || xs.len() > 4 * MOST_PARTS {
             return None;
         }
-        for ends in xs.windows(2) {
-            let line = |(layer, outline): (usize, &Outline)| {
-                let [left, right] = outline.across(ends[0], ends[1]);
-                (left + right > 0.0).then_some(Line { layer, left, right })
-            };
+        for Stretch { from, to, lines } in Stretch::between(outlines, &xs) {
             let (start, length) =
-                ((ends[0] - range.middle()) / range.width(), (ends[1] - ends[0]) / range.width());
-            match outlines.iter().enumerate().filter_map(line).collect::<Vec<_>>()[..] {
+                ((from - range.middle()) / range.width(), (to - from) / range.width());
+            match lines[..] {
                 [] | [_] => {}
                 [falling, rising] | [rising, falling]
                     if falling.right == 0.0 && rising.left == 0.0 =>

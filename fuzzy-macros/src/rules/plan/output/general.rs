@@ -1,29 +1,34 @@
-//! Aggregates that have no closed form here: swept, or sampled on request.
+//! Aggregates that have no closed form here, and take a loop of the runtime.
 
 use std::rc::Rc;
 
-use super::Aggregate;
+use fuzzy_core::defuzzify::AREA_SCALE;
+
+use super::{Aggregate, cells, strips};
+use crate::rules::degrees::Degrees;
 use crate::rules::formula::{Bounds, Op};
 use crate::rules::model::{Hedge, Output, Point, SNorm, Sampling, Shape, TNorm};
-use crate::rules::plan::graph::{Graph, Id};
-use crate::rules::plan::routine::{Routine, Sample, Sweep};
+use crate::rules::plan::graph::{Formula, Graph, Id};
+use crate::rules::plan::routine::{Dense, Routine, Sample, Sweep};
 
 pub(super) fn routine(aggregate: &Aggregate, sampling: Sampling) -> Routine {
     let Aggregate { point, aggregation, range, precision, .. } = *aggregate;
     let layers = aggregate.layers.clone();
     if let Some(grid) = sampling.grid(range) {
         let sampled = |&(shape, hedges): &(&Shape, &[Hedge])| {
-            let mut degrees = shape.sampled(hedges, grid, range);
-            let counts = |degree: &f64| precision.round(*degree) > 0.0;
-            degrees.truncate(degrees.iter().rposition(counts).map_or(0, |last| last + 1));
-            let skipped = degrees.iter().position(counts).unwrap_or(0);
-            (skipped, degrees.split_off(skipped))
+            let degrees = shape.sampled(hedges, grid, range).into_iter();
+            Degrees::of(&degrees.map(|degree| precision.round(degree)).collect::<Vec<_>>())
         };
-        let (shapes, nearest_half) = (
-            aggregate.shapes.iter().map(sampled).collect(),
-            matches!(sampling, Sampling::Midpoints(_)),
-        );
-        return Routine::Sample(Sample { point, nearest_half, shapes, layers, aggregation, grid });
+        let dense =
+            Dense { shapes: aggregate.shapes.iter().map(sampled).collect(), layers, aggregation };
+        let nearest_half = matches!(sampling, Sampling::Midpoints(_));
+        return Routine::Sample(Sample { point, nearest_half, dense, grid });
+    }
+    if let Some(strips) = strips::strips(aggregate) {
+        return Routine::Strips(strips, range);
+    }
+    if let Some(cells) = cells::cells(aggregate) {
+        return Routine::Cells(cells);
     }
     // A bisector in a valley moves far for a small change in area.
     let outline_tolerance = match point {
@@ -43,7 +48,17 @@ pub(super) fn routine(aggregate: &Aggregate, sampling: Sampling) -> Routine {
     Routine::Sweep(Sweep { point, outlines, layers, aggregation, range, tolerance })
 }
 
-pub fn lower(graph: &mut Graph, routine: &Rc<Routine>, output: &Output, strengths: Vec<Id>) -> Id {
+pub fn lower(
+    graph: &mut Graph,
+    routine: &Rc<Routine>,
+    output: &Output,
+    mut strengths: Vec<Id>,
+) -> Id {
+    if let Routine::Cells(cells) = &**routine
+        && cells.dense.layers.iter().all(|layer| layer.1 == TNorm::Product)
+    {
+        strengths = raised_if_faint(graph, &strengths);
+    }
     let mut point = graph.routine(routine, vec![strengths], 1, Bounds::UNKNOWN)[0];
     // A rule is known to fire, but the area under a denormal strength can still underflow.
     if let (None, Some(range)) = (output.default, output.range()) {
@@ -51,4 +66,11 @@ pub fn lower(graph: &mut Graph, routine: &Rc<Routine>, output: &Output, strength
         point = graph.call(&Op::IfNan, &[point, point, middle, point]);
     }
     graph.unsigned_zero(point)
+}
+
+/// Products of faint strengths would underflow. Far below 1, scaling them all moves no point.
+fn raised_if_faint(graph: &mut Graph, strengths: &[Id]) -> Vec<Id> {
+    let strongest = Formula::from(graph.extreme(&Op::Max, strengths));
+    let factor = graph.lower(&strongest.if_less(1e-24, AREA_SCALE, 1.0));
+    strengths.iter().map(|&strength| graph.call(&Op::Mul, &[strength, factor])).collect()
 }

@@ -1,48 +1,72 @@
-//! The maxima of an aggregate of straight, single-hilled terms, without a loop.
+//! The maxima of an aggregate of single-hilled terms, with no sweep.
 //!
 //! Each term that reaches the aggregate's height does so over one interval.
 
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use fuzzy_core::defuzzify::spread_at;
+
 use super::{Aggregate, held};
-use crate::rules::formula::{Expr, Op};
-use crate::rules::model::{Curve, Maximum, Precision, Range, SNorm, TNorm};
-use crate::rules::outline::Flank;
+use crate::rules::formula::{Bounds, Op};
+use crate::rules::model::{Maximum, Range, SNorm, TNorm};
+use crate::rules::outline::{Flank, Outline};
 use crate::rules::plan::graph::{Formula, Graph, Id};
+use crate::rules::plan::routine::Routine;
 
 const MOST_HILLS: usize = 32;
+/// The flanks of a longer outline are searched, not written out.
 const MOST_KNOTS: usize = 24;
+/// How far a curved flank may be from its outline, as a share of the term's width.
+const TOLERANCE: f64 = 2e-4;
 
 pub struct Hills {
     which: Maximum,
     /// Min implication, where a hill is cut off; not product, where it is scaled.
     clipped: bool,
     range: Range,
-    /// Their intervals start in this order at every height.
     hills: Vec<Hill>,
+    /// Whether their intervals start in that order at every height.
+    in_order: bool,
 }
 
 struct Hill {
     layer: usize,
     peak: f64,
     flanks: [Flank; 2],
+    searches: Option<[Rc<Routine>; 2]>,
 }
 
 impl Hill {
+    fn new(layer: usize, outline: &Outline, is_exact: bool) -> Option<Self> {
+        let flanks = outline.flanks()?;
+        let search = |flank: &Flank| Rc::new(Routine::Spread(flank.rows.clone()));
+        let searches =
+            (!is_exact || outline.knots.len() > MOST_KNOTS).then(|| flanks.each_ref().map(search));
+        Some(Self { layer, peak: outline.peak(), flanks, searches })
+    }
+
+    fn spread(&self, graph: &mut Graph, side: usize, height: Id) -> Formula {
+        match &self.searches {
+            Some(searches) => {
+                let bounds = Bounds::new(0.0, graph.precision.largest());
+                graph.routine(&searches[side], vec![vec![height]], 1, bounds)[0].into()
+            }
+            None => self.flanks[side].spread(graph.precision, self.peak - Formula::from(height)),
+        }
+    }
+
     fn start_at(&self, height: f64) -> f64 {
-        let spread = self.flanks[0].spread.degree(Precision::Double, Expr::X);
-        self.flanks[0].top - spread.at(Precision::Double, self.peak - height)
+        self.flanks[0].top - spread_at(&self.flanks[0].rows, height)
     }
 
     /// The heights just below and above each bend of its left side.
-    fn bends(&self) -> Vec<f64> {
-        let Curve::Polyline(vertices) = &self.flanks[0].spread else { return Vec::new() };
-        vertices
-            .iter()
-            .flat_map(|vertex| [-1e-6, 1e-6].map(|nudge| self.peak - vertex.x + nudge))
-            .collect()
+    fn bends(&self) -> impl Iterator<Item = f64> {
+        self.flanks[0].rows.iter().flat_map(|row| [row[0] - 1e-6, row[0] + 1e-6])
     }
 
     fn never_starts_after(&self, other: &Self) -> bool {
-        let heights = self.bends().into_iter().chain(other.bends()).chain([0.0]);
+        let heights = self.bends().chain(other.bends()).chain([0.0]);
         let mut shared = heights.map(|height| height.clamp(0.0, self.peak.min(other.peak)));
         shared.all(|height| self.start_at(height) <= other.start_at(height))
     }
@@ -52,33 +76,24 @@ impl Hills {
     pub(super) fn of(aggregate: &Aggregate, which: Maximum) -> Option<Self> {
         let implication =
             aggregate.implication().filter(|norm| matches!(norm, TNorm::Min | TNorm::Product))?;
-        let outlines = aggregate.exact_outlines()?;
-        let small = outlines.len() <= MOST_HILLS
-            && outlines.iter().all(|outline| outline.knots.len() <= MOST_KNOTS);
-        if aggregate.aggregation != SNorm::Max || !small {
+        if aggregate.aggregation != SNorm::Max || aggregate.shapes.len() > MOST_HILLS {
             return None;
         }
-        let mut hills = Vec::new();
-        for (layer, outline) in outlines.iter().enumerate() {
-            hills.push(Hill {
-                layer,
-                peak: outline.peak(),
-                flanks: outline.flanks(aggregate.precision)?,
-            });
-        }
+        let exact = aggregate.exact_outlines();
+        let is_exact = exact.is_some();
+        let rounded = |outline: Outline| outline.rounded(aggregate.precision);
+        let outlines = exact
+            .unwrap_or_else(|| aggregate.outlines(TOLERANCE).into_iter().map(rounded).collect());
+        let hill = |(layer, outline)| Hill::new(layer, outline, is_exact);
+        let mut hills: Vec<Hill> = outlines.iter().enumerate().map(hill).collect::<Option<_>>()?;
         hills.sort_by(|a, b| a.flanks[0].top.total_cmp(&b.flanks[0].top));
         let clipped = implication == TNorm::Min;
-        let in_order = || {
-            (0..hills.len()).all(|index| {
-                hills[..index].iter().all(|earlier| earlier.never_starts_after(&hills[index]))
-            })
+        let follows_the_earlier = |(index, hill): (usize, &Hill)| {
+            hill.searches.is_none()
+                && hills[..index].iter().all(|earlier| earlier.never_starts_after(hill))
         };
-        (which != Maximum::Mean || !clipped || in_order()).then_some(Self {
-            which,
-            clipped,
-            range: aggregate.range,
-            hills,
-        })
+        let in_order = !clipped || hills.iter().enumerate().all(follows_the_earlier);
+        Some(Self { which, clipped, range: aggregate.range, hills, in_order })
     }
 
     /// It means nothing if no rule fired.
@@ -91,11 +106,10 @@ impl Hills {
         let heights = graph.lower_row(&self.hills.iter().map(implied).collect::<Vec<_>>());
         let top = graph.extreme(&Op::Max, &heights);
         let [left, right] = [0, 1].map(|side| {
-            let spread = |hill: &Hill| match self.clipped {
-                true => hill.flanks[side].spread.degree(precision, hill.peak - Formula::from(top)),
-                false => 0.0.into(),
-            };
-            graph.lower_row(&self.hills.iter().map(spread).collect::<Vec<_>>())
+            let spread =
+                |hill: &Hill| if self.clipped { hill.spread(graph, side, top) } else { 0.0.into() };
+            let spreads: Vec<Formula> = self.hills.iter().map(spread).collect();
+            graph.lower_row(&spreads)
         });
         let mut row = |value: &dyn Fn(usize, &Hill) -> Formula, otherwise: f64| {
             let if_highest = |(index, hill)| {
@@ -127,10 +141,30 @@ impl Hills {
         graph.unsigned_zero(point)
     }
 
+    /// The farthest end of the intervals that start before a hill's. On a tie the first hill does.
+    fn covered(&self, graph: &mut Graph, hill: usize, starts: &[Id], ends: &[Id]) -> Id {
+        let nowhere = f64::NEG_INFINITY;
+        let mut covered = graph.constant(nowhere);
+        for other in 0..if self.in_order { hill } else { starts.len() } {
+            let end = match other.cmp(&hill) {
+                Ordering::Less if self.in_order => ends[other].into(),
+                Ordering::Less => {
+                    Formula::from(starts[hill]).if_less(starts[other], nowhere, ends[other])
+                }
+                Ordering::Equal => continue,
+                Ordering::Greater => {
+                    Formula::from(starts[other]).if_less(starts[hill], ends[other], nowhere)
+                }
+            };
+            covered = graph.lower(&Formula::from(covered).max(end));
+        }
+        covered
+    }
+
     fn mean(&self, graph: &mut Graph, [starts, ends, lengths, counts]: [&[Id]; 4]) -> Id {
-        let mut covered = graph.constant(f64::NEG_INFINITY);
         let mut sums = [graph.constant(0.0); 4];
         for index in 0..self.hills.len() {
+            let covered = self.covered(graph, index, starts, ends);
             let overlap = (Formula::from(covered) - starts[index]).max(0.0);
             let length = graph.lower(&(Formula::from(lengths[index]) - overlap).max(0.0));
             let end = Formula::from(ends[index]).max(self.range.low);
@@ -143,7 +177,6 @@ impl Hills {
             for (sum, term) in sums.iter_mut().zip(terms) {
                 *sum = graph.lower(&(term + *sum));
             }
-            covered = graph.call(&Op::Max, &[covered, ends[index]]);
         }
         let [length, moment, peaks, peak_sum] = sums;
         let by_length =

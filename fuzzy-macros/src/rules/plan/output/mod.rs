@@ -1,11 +1,13 @@
 //! From the strengths in the slots to the value of each output.
 
+mod cells;
 mod centroid;
 mod envelope;
 mod general;
 mod levels;
 mod maxima;
 mod regions;
+mod strips;
 mod tabulate;
 mod weighted;
 
@@ -132,10 +134,12 @@ impl Defuzzifier {
             Self::Plain | Self::Weighted(_) => None,
             Self::Centroid(centroid) => Some(centroid.method()),
             Self::Maximum(_) => Some("in closed form, from the top of each term"),
-            Self::General(routine) if matches!(**routine, Routine::Sample(_)) => {
-                Some("by sampling")
-            }
-            Self::General(_) => Some("by a sweep over the terms that fired"),
+            Self::General(routine) => Some(match **routine {
+                Routine::Sample(_) => "by sampling",
+                Routine::Strips(..) => "in closed form, strip by strip",
+                Routine::Cells(_) => "from mean degrees in narrow cells",
+                _ => "by a sweep over the terms that fired",
+            }),
         }
     }
 }

@@ -39,7 +39,7 @@ impl Stack {
     }
 
     /// The area and the moment below a height, each divided by it.
-    fn mean_below(&self, height: f64) -> [f64; 2] {
+    pub fn mean_below(&self, height: f64) -> [f64; 2] {
         let reached = self.0.partition_point(|entry| entry.0.bottom < height);
         let Some((slab, before)) = self.0[..reached].last() else { return [0.0; 2] };
         let own = slab.below(height);

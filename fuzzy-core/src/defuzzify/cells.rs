@@ -1,0 +1,108 @@
+//! The centroid and bisector of a curved aggregate, from each layer's mean degree in fixed cells.
+
+use super::AREA_SCALE;
+use super::dense::{Dense, GROUP, Group, each, total};
+use crate::math::Float;
+
+/// An output's range, cut into cells. Each point is NaN if the aggregate has no area.
+#[derive(Clone, Copy)]
+pub struct Cells<'a, F, const GROUPS: usize> {
+    /// The mean degrees.
+    pub dense: Dense<'a, F>,
+    /// As shares of the range, times `AREA_SCALE`.
+    pub widths: &'a [Group<F>; GROUPS],
+    /// From -½ to ½ over the range.
+    pub centres: &'a [Group<F>; GROUPS],
+    /// The output's lowest and highest value.
+    pub range: [F; 2],
+}
+
+impl<F: Float, const GROUPS: usize> Cells<'_, F, GROUPS> {
+    /// Calls `visit` with the number of each group, and the areas in its cells.
+    #[inline(always)]
+    fn visit_areas(&self, strengths: &[F], mut visit: impl FnMut(usize, Group<F>)) {
+        self.dense.visit(strengths, GROUPS, |group, heights| {
+            if let Some(&widths) = self.widths.get(group) {
+                visit(group, each(heights, widths, F::mul));
+            }
+        });
+    }
+
+    fn position(&self, offset: F) -> F {
+        let [low, high] = self.range;
+        low.greatest(high.least(low + (offset + F::of(0.5)) * (high - low)))
+    }
+
+    /// The centre of gravity.
+    #[inline(always)]
+    pub fn centroid(&self, strengths: &[F]) -> F {
+        let (mut area, mut moment) = ([F::ZERO; GROUP], [F::ZERO; GROUP]);
+        self.visit_areas(strengths, |group, areas| {
+            area = each(area, areas, F::add);
+            moment = each(moment, each(areas, self.centres[group], F::mul), F::add);
+        });
+        self.position(total(moment) / total(area))
+    }
+
+    /// The point that halves the area; the middle of the gap, if that falls between two parts.
+    #[inline(always)]
+    pub fn bisector(&self, strengths: &[F]) -> F {
+        let mut areas = [F::ZERO; GROUPS];
+        self.visit_areas(strengths, |group, own| areas[group] = total(own));
+        // Each end works inwards, so that mirrored halves round alike and a gap shows between them.
+        let forwards = || areas.iter().copied().enumerate();
+        let half = F::of(0.5) * areas.iter().fold(F::ZERO, |sum, &area| sum + area);
+        let short_of_half = half * (F::ONE - F::of(16.0) * F::EPSILON);
+        let (Some(left), Some(right)) =
+            (reaching(forwards(), short_of_half), reaching(forwards().rev(), short_of_half))
+        else {
+            return F::NAN;
+        };
+        let left_cells = self.areas_in(strengths, left.index);
+        let right_cells = if left.index == right.index {
+            left_cells
+        } else {
+            self.areas_in(strengths, right.index)
+        };
+        let from_left = reaching(left_cells.into_iter().enumerate(), left.rest);
+        let from_right = reaching(right_cells.into_iter().enumerate().rev(), right.rest);
+        let offset = |group: usize, cell: Option<Reached<F>>, direction: f64| {
+            let Reached { index, rest, area } = cell?;
+            let width = *self.widths.get(group)?.get(index)? * F::of(direction / AREA_SCALE);
+            Some(*self.centres.get(group)?.get(index)? + (rest / area - F::of(0.5)) * width)
+        };
+        match (offset(left.index, from_left, 1.0), offset(right.index, from_right, -1.0)) {
+            (Some(left), Some(right)) => self.position(F::of(0.5) * (left + right)),
+            _ => F::NAN,
+        }
+    }
+
+    #[inline(always)]
+    fn areas_in(&self, strengths: &[F], group: usize) -> Group<F> {
+        let [heights] = self.dense.groups(strengths, group);
+        self.widths.get(group).map_or([F::ZERO; GROUP], |&widths| each(heights, widths, F::mul))
+    }
+}
+
+/// The part in which a running sum of areas reaches a target.
+#[derive(Clone, Copy)]
+struct Reached<F> {
+    index: usize,
+    area: F,
+    /// How much of `area` it takes.
+    rest: F,
+}
+
+/// If rounding leaves the sum short, it is the last part that has any area.
+#[inline]
+fn reaching<F: Float>(areas: impl Iterator<Item = (usize, F)>, target: F) -> Option<Reached<F>> {
+    let (mut passed, mut last) = (F::ZERO, None);
+    for (index, area) in areas.filter(|part| part.1 > F::ZERO) {
+        last = Some(Reached { index, area, rest: (target - passed).least(area) });
+        passed = passed + area;
+        if passed >= target {
+            break;
+        }
+    }
+    last
+}
