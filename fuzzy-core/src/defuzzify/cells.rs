@@ -1,7 +1,7 @@
 //! The centroid and bisector of a curved aggregate, from each layer's mean degree in fixed cells.
 
 use super::AREA_SCALE;
-use super::dense::{Dense, GROUP, Group, each, total};
+use super::dense::{Dense, GROUP, Group, plus, times, total};
 use crate::math::Float;
 
 /// An output's range, cut into cells. Each point is NaN if the aggregate has no area.
@@ -23,7 +23,7 @@ impl<F: Float, const GROUPS: usize> Cells<'_, F, GROUPS> {
     fn visit_areas(&self, strengths: &[F], mut visit: impl FnMut(usize, Group<F>)) {
         self.dense.visit(strengths, GROUPS, |group, heights| {
             if let Some(&widths) = self.widths.get(group) {
-                visit(group, each(heights, widths, F::mul));
+                visit(group, times(heights, widths));
             }
         });
     }
@@ -38,8 +38,8 @@ impl<F: Float, const GROUPS: usize> Cells<'_, F, GROUPS> {
     pub fn centroid(&self, strengths: &[F]) -> F {
         let (mut area, mut moment) = ([F::ZERO; GROUP], [F::ZERO; GROUP]);
         self.visit_areas(strengths, |group, areas| {
-            area = each(area, areas, F::add);
-            moment = each(moment, each(areas, self.centres[group], F::mul), F::add);
+            area = plus(area, areas);
+            moment = plus(moment, times(areas, self.centres[group]));
         });
         self.position(total(moment) / total(area))
     }
@@ -79,8 +79,9 @@ impl<F: Float, const GROUPS: usize> Cells<'_, F, GROUPS> {
 
     #[inline(always)]
     fn areas_in(&self, strengths: &[F], group: usize) -> Group<F> {
-        let [heights] = self.dense.groups(strengths, group);
-        self.widths.get(group).map_or([F::ZERO; GROUP], |&widths| each(heights, widths, F::mul))
+        let mut heights = [[F::ZERO; GROUP]];
+        self.dense.fill(strengths, group, &mut heights);
+        self.widths.get(group).map_or([F::ZERO; GROUP], |&widths| times(heights[0], widths))
     }
 }
 

@@ -1,12 +1,12 @@
-//! An aggregate at fixed places, worked out in groups that the compiler turns into vectors.
+//! An aggregate at fixed places, worked out in groups that fit a vector register.
 
 use crate::math::Float;
-use crate::math::norm::{SNorm, TNorm};
+use crate::math::norm::{Norm, SNorm, TNorm};
 
 /// The places in a group.
-pub const GROUP: usize = 8;
+pub const GROUP: usize = 4;
 /// The groups that are worked out at once, which bounds the stack.
-const WINDOW: usize = 16;
+const WINDOW: usize = 64;
 
 /// A number for each place of a group.
 pub type Group<F> = [F; GROUP];
@@ -32,10 +32,9 @@ pub struct Dense<'a, F> {
 }
 
 impl<F: Float> Dense<'_, F> {
-    /// The aggregate in `N` groups, from group `first` on.
+    /// Adds the layers to some groups of zeros, which start at group `first`.
     #[inline(always)]
-    pub(super) fn groups<const N: usize>(&self, strengths: &[F], first: usize) -> [Group<F>; N] {
-        let mut sums = [[F::ZERO; GROUP]; N];
+    pub(super) fn fill(&self, strengths: &[F], first: usize, sums: &mut [Group<F>]) {
         for (layer, &strength) in self.layers.iter().zip(strengths) {
             if strength > F::ZERO
                 && let Some(sums) = sums.get_mut(layer.skipped.saturating_sub(first)..)
@@ -49,7 +48,6 @@ impl<F: Float> Dense<'_, F> {
                 }
             }
         }
-        sums
     }
 
     /// Calls `visit` with the number and the heights of each of `count` groups.
@@ -61,8 +59,9 @@ impl<F: Float> Dense<'_, F> {
         mut visit: impl FnMut(usize, Group<F>),
     ) {
         for window in 0..count.div_ceil(WINDOW) {
-            let heights: [_; WINDOW] = self.groups(strengths, window * WINDOW);
-            for (group, &heights) in (window * WINDOW..count).zip(&heights) {
+            let (first, mut heights) = (window * WINDOW, [[F::ZERO; GROUP]; WINDOW]);
+            self.fill(strengths, first, &mut heights);
+            for (group, &heights) in (first..count).zip(&heights) {
                 visit(group, heights);
             }
         }
@@ -71,23 +70,23 @@ impl<F: Float> Dense<'_, F> {
     #[inline(always)]
     fn add(&self, sums: &mut [Group<F>], degrees: &[Group<F>], strength: F, implication: TNorm) {
         for (sum, degrees) in sums.iter_mut().zip(degrees) {
-            *sum = each(*sum, *degrees, |sum, degree| {
-                self.aggregation.apply(sum, implication.apply(strength, degree))
-            });
+            let implied = F::apply_to_four(Norm::And(implication), [strength; GROUP], *degrees);
+            *sum = F::apply_to_four(Norm::Or(self.aggregation), *sum, implied);
         }
     }
 }
 
-/// Joins two groups place by place.
 #[inline(always)]
-pub(super) fn each<F: Float>(mut a: Group<F>, b: Group<F>, join: impl Fn(F, F) -> F) -> Group<F> {
-    for place in 0..GROUP {
-        a[place] = join(a[place], b[place]);
-    }
-    a
+pub(super) fn plus<F: Float>(a: Group<F>, b: Group<F>) -> Group<F> {
+    F::apply_to_four(Norm::Or(SNorm::Sum), a, b)
 }
 
 #[inline(always)]
-pub(super) fn total<F: Float>([a, b, c, d, e, f, g, h]: Group<F>) -> F {
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
+pub(super) fn times<F: Float>(a: Group<F>, b: Group<F>) -> Group<F> {
+    F::apply_to_four(Norm::And(TNorm::Product), a, b)
+}
+
+#[inline(always)]
+pub(super) fn total<F: Float>([a, b, c, d]: Group<F>) -> F {
+    (a + c) + (b + d)
 }

@@ -1,7 +1,7 @@
 //! Defuzzifiers over evenly spaced samples, as other tools compute them.
 
 use super::AREA_SCALE;
-use super::dense::{Dense, GROUP, each, total};
+use super::dense::{Dense, GROUP, plus, times, total};
 use super::maxima::{Maxima, Maximum};
 use crate::math::Float;
 
@@ -47,10 +47,10 @@ impl<F: Float> Samples<'_, F> {
         let mut offsets = core::array::from_fn(|sample| F::from_index(sample) - middle);
         let (mut area, mut moment) = ([F::ZERO; GROUP], [F::ZERO; GROUP]);
         self.dense.visit(strengths, self.count.div_ceil(GROUP), |_, degrees| {
-            let areas = each(degrees, [F::of(AREA_SCALE); GROUP], F::mul);
-            area = each(area, areas, F::add);
-            moment = each(moment, each(areas, offsets, F::mul), F::add);
-            offsets = each(offsets, [F::from_index(GROUP); GROUP], F::add);
+            let areas = times(degrees, [F::of(AREA_SCALE); GROUP]);
+            area = plus(area, areas);
+            moment = plus(moment, times(areas, offsets));
+            offsets = plus(offsets, [F::from_index(GROUP); GROUP]);
         });
         self.position(middle + total(moment) / total(area))
     }

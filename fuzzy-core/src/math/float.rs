@@ -2,6 +2,8 @@
 
 use core::ops::{Add, Div, Mul, Sub};
 
+use super::norm::Norm;
+
 /// One float, or several side by side that never affect each other.
 pub trait Lanes:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
@@ -58,10 +60,16 @@ pub trait Float: Lanes + PartialOrd + 'static {
     fn low_bits(self) -> u16;
     /// The nearest float.
     fn from_index(index: usize) -> Self;
+
+    /// Applies a norm to four pairs, in one register if there is a type for that.
+    #[inline(always)]
+    fn apply_to_four(norm: Norm, [a, b, c, d]: [Self; 4], [e, f, g, h]: [Self; 4]) -> [Self; 4] {
+        [norm.apply(a, e), norm.apply(b, f), norm.apply(c, g), norm.apply(d, h)]
+    }
 }
 
 macro_rules! float {
-    ($float:ident, $bits:ident, $sqrt:ident) => {
+    ($float:ident, $bits:ident, $sqrt:ident, { $($overrides:tt)* }) => {
         impl Lanes for $float {
             const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
             const EXPONENT_BIAS: u32 = $float::MAX_EXP as u32 - 1;
@@ -132,9 +140,17 @@ macro_rules! float {
             fn from_index(index: usize) -> Self {
                 index as u32 as Self
             }
+
+            $($overrides)*
         }
     };
 }
 
-float!(f32, u32, sqrtf);
-float!(f64, u64, sqrt);
+float!(f32, u32, sqrtf, {
+    #[cfg(all(feature = "simd", target_arch = "x86_64", target_feature = "sse2"))]
+    #[inline(always)]
+    fn apply_to_four(norm: Norm, a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
+        norm.apply(super::Quad::new(a), super::Quad::new(b)).lanes()
+    }
+});
+float!(f64, u64, sqrt, {});

@@ -47,6 +47,26 @@ pub enum SNorm {
     Nilpotent,
 }
 
+/// Either kind, for code that does not care which.
+#[derive(Clone, Copy)]
+pub enum Norm {
+    /// A t-norm.
+    And(TNorm),
+    /// An s-norm.
+    Or(SNorm),
+}
+
+impl Norm {
+    /// a and b, or a or b.
+    #[inline(always)]
+    pub fn apply<L: Lanes>(self, a: L, b: L) -> L {
+        match self {
+            Self::And(norm) => norm.apply(a, b),
+            Self::Or(norm) => norm.apply(a, b),
+        }
+    }
+}
+
 impl TNorm {
     /// a and b. It is exactly 0 if either is 0, and exactly 1 if both are 1.
     #[inline]
