@@ -125,3 +125,21 @@ fn tsukamoto_inverts_each_rule() {
     let expected = (0.25 * 3.0 + 0.5 * 4.0 + 0.25 * 7.5) / (0.25 + 0.5 + 0.25);
     assert_near(Inverse { a: 0.25, b: 0.5 }.eval().y, expected, 1e-5);
 }
+
+#[test]
+fn the_maxima_of_a_flat_topped_bell_are_its_centre() {
+    fuzzy_rules::fuzzy_rules! {
+        system Flat {
+            input x: degree;
+            output first in 0..=10 by smallest_of_max default 0 { all: bell(4, 2, 2) }
+            output last in 0..=10 by largest_of_max default 0 { all: bell(4, 2, 2) }
+            rules { if x then first is all, last is all; }
+        }
+    }
+    // The bell is 1 / (1 + ((y - 4) / 2)⁴), which is a half at 2 and 6.
+    for (x, expected) in [(1.0, [4.0, 4.0]), (0.5, [2.0, 6.0])] {
+        let FlatOutput { first, last } = Flat { x }.eval();
+        assert!((first - expected[0]).abs() < 0.005, "{first}");
+        assert!((last - expected[1]).abs() < 0.005, "{last}");
+    }
+}

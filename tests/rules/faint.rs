@@ -30,6 +30,8 @@ faint! {
     summed: [aggregation = probabilistic_sum] [triangle(4, 5, 6)] by [centroid];
     halved: [] [triangle(4, 5, 6)] by [bisector];
     scaled_and_halved: [implication = product] [triangle(4, 5, 6)] by [bisector];
+    smooth_and_halved: [] [gaussian(5, 1)] by [bisector];
+    smooth_highest_part: [] [gaussian(5, 0.25)] by [mean_of_max];
     highest_part: [] [triangle(4, 5, 6)] by [mean_of_max];
     scaled_highest_part: [implication = product] [triangle(4, 5, 6)] by [mean_of_max];
     sampled: [sampling = points(101)] [triangle(4, 5, 6)] by [centroid];

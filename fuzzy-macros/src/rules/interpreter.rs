@@ -282,11 +282,7 @@ impl<'a> Interpreter<'a> {
             let Conclusion { term, shape_hedges, .. } = each.conclusion;
             cached(&self.outlines[usize::from(faint)], each.conclusion, || {
                 let mut outline = Outline::of(&terms[*term].meaning, shape_hedges, range, accuracy);
-                // A height ties with a strength when their floats are equal.
-                outline
-                    .knots
-                    .iter_mut()
-                    .for_each(|knot| knot[1] = self.system.precision.round(knot[1]));
+                outline.round_degrees(self.system.precision);
                 Rc::new(outline)
             })
         };

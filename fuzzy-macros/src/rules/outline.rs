@@ -93,12 +93,23 @@ impl Outline {
         [from, to].map(|x| if x < x1 { y0 + (y1 - y0) * ((x - x0) / (x1 - x0)) } else { y1 })
     }
 
+    /// A degree ties with a strength when their floats are equal. But only the top may round to
+    /// the top, or a bell's one peak would become a plateau.
+    pub fn round_degrees(&mut self, precision: Precision) {
+        let peak = self.peak();
+        let below_peak = precision.next_down(precision.round(peak)).max(0.0);
+        for [_, degree] in &mut self.knots {
+            let is_top = *degree >= peak * (1.0 - f64::EPSILON);
+            *degree = precision.round(*degree).min(if is_top { f64::INFINITY } else { below_peak });
+        }
+    }
+
     /// As the generated code holds it.
-    pub fn rounded(&self, precision: Precision) -> Self {
-        let mut knots: Vec<_> =
-            self.knots.iter().map(|knot| knot.map(|each| precision.round(each))).collect();
-        knots.dedup();
-        Self { knots }
+    pub fn rounded(mut self, precision: Precision) -> Self {
+        self.round_degrees(precision);
+        self.knots.iter_mut().for_each(|[x, _]| *x = precision.round(*x));
+        self.knots.dedup();
+        self
     }
 
     /// Its left and right side, if it has one hill and no valley.

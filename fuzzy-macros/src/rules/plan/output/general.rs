@@ -9,7 +9,7 @@ use crate::rules::degrees::Degrees;
 use crate::rules::formula::{Bounds, Op};
 use crate::rules::model::{Hedge, Output, Point, SNorm, Sampling, Shape, TNorm};
 use crate::rules::plan::graph::{Formula, Graph, Id};
-use crate::rules::plan::routine::{Dense, Routine, Sample, Sweep};
+use crate::rules::plan::routine::{Cells, Dense, Routine, Sample, Sweep};
 
 pub(super) fn routine(aggregate: &Aggregate, sampling: Sampling) -> Routine {
     let Aggregate { point, aggregation, range, precision, .. } = *aggregate;
@@ -38,7 +38,7 @@ pub(super) fn routine(aggregate: &Aggregate, sampling: Sampling) -> Routine {
     };
     let outlines = aggregate
         .outlines(outline_tolerance)
-        .iter()
+        .into_iter()
         .map(|outline| outline.rounded(precision))
         .collect();
     // Where nothing has a corner, a parabola through three points fits far better than its chord.
@@ -54,9 +54,14 @@ pub fn lower(
     output: &Output,
     mut strengths: Vec<Id>,
 ) -> Id {
-    if let Routine::Cells(cells) = &**routine
-        && cells.dense.layers.iter().all(|layer| layer.1 == TNorm::Product)
-    {
+    let layers: &[_] = match &**routine {
+        Routine::Cells(Cells { dense, .. }) | Routine::Sample(Sample { dense, .. }) => {
+            &dense.layers
+        }
+        Routine::Sweep(sweep) => &sweep.layers,
+        _ => &[],
+    };
+    if !layers.is_empty() && layers.iter().all(|layer| layer.1 == TNorm::Product) {
         strengths = raised_if_faint(graph, &strengths);
     }
     let mut point = graph.routine(routine, vec![strengths], 1, Bounds::UNKNOWN)[0];
