@@ -1,4 +1,4 @@
-//! Prints how long rustc takes over systems of several sizes, in a scratch crate.
+//! Prints how long rustc takes over systems and trees of several sizes, in a scratch crate.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -46,6 +46,26 @@ fn irregular(rules: usize) -> String {
     }"
 }
 
+/// A balanced tree of questions, each with a doc comment.
+fn tree(nodes: usize) -> String {
+    fn branch(first: usize, nodes: usize) -> String {
+        if nodes < 3 {
+            return first.to_string();
+        }
+        let half = (nodes / 2) | 1;
+        let (yes, no) = (branch(first + 1, half), branch(first + 1 + half, nodes - 1 - half));
+        format!("/// Question {first}?\nif x[{first}] > 0.5 {{ {yes} }} else {{ {no} }}")
+    }
+    format!(
+        "fuzzy_rules::decision_tree! {{ tree T(x: &[f32; {nodes}]) -> usize {{ {} }} }}
+        fn main() {{
+            let x = std::hint::black_box([0.3; {nodes}]);
+            assert_eq!((T::decide(&x), T::NODES.len()), (T::explain(&x).0, {nodes}));
+        }}",
+        branch(0, nodes)
+    )
+}
+
 struct Scratch(PathBuf);
 
 impl Scratch {
@@ -77,16 +97,15 @@ impl Scratch {
 fn main() {
     let (scratch, empty) = (Scratch::new(), "fn main() {}");
     scratch.time(empty, "fetch");
-    println!("| Build | Seconds |\n|---|--:|");
-    println!("| Cold debug build of the default features | {:.1} |", scratch.time(empty, "build"));
-    scratch.time(empty, "build --release");
-    for rules in [1000, 10_000] {
-        for (profile, arguments) in [("release", "run --release"), ("debug", "run")] {
-            println!(
-                "| {rules} irregular rules, {profile} | {:.1} |",
-                scratch.time(&irregular(rules), arguments)
-            );
-        }
+    println!("| Build | Debug, s | Release, s |\n|---|--:|--:|");
+    for (name, source) in [
+        ("The default features, cold", empty.to_owned()),
+        ("1,000 irregular rules", irregular(1000)),
+        ("10,000 irregular rules", irregular(10_000)),
+        ("A tree of 1,001 nodes", tree(1001)),
+    ] {
+        let [debug, release] = ["run", "run --release"].map(|run| scratch.time(&source, run));
+        println!("| {name} | {debug:.1} | {release:.1} |");
     }
 
     // A system that is configured away is parsed, checked, planned and printed, but not compiled.

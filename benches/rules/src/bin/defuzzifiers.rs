@@ -45,6 +45,7 @@ fn main() {
         "`smallest_of_max`, `largest_of_max`": [smallest_of_max],
         "`mean_of_max`": [mean_of_max],
         "`bisector`": [bisector],
+        "`bisector`, product implication": [bisector] (implication = product),
     }
     rows! {
         { creep: gaussian(2, 2), walk: gaussian(8, 2), run: gaussian(16, 3) }

@@ -3,7 +3,7 @@
 use fuzzy_rules::fuzzy_rules;
 
 macro_rules! tipper {
-    ($(#[$options:meta])* $name:ident) => {
+    ($(#[$options:meta])* $name:ident by $method:ident) => {
         fuzzy_rules! {
             $(#[$options])*
             pub system $name {
@@ -13,7 +13,7 @@ macro_rules! tipper {
                     excellent: gaussian(10, 1.5),
                 }
                 input food in 0..=10 { rancid: falling(1, 3), delicious: rising(7, 9) }
-                output tip in 0..=30 by centroid {
+                output tip in 0..=30 by $method {
                     cheap: gaussian(5, 3),
                     average: gaussian(15, 3),
                     generous: gaussian(25, 3),
@@ -29,11 +29,11 @@ macro_rules! tipper {
     };
 }
 
-tipper!(Smooth);
-tipper!(
-    #[options(float = f64)]
-    SmoothDouble
-);
+tipper!(Smooth by centroid);
+tipper!(#[options(float = f64)] SmoothDouble by centroid);
+tipper!(#[options(implication = product)] SmoothProduct by centroid);
+tipper!(SmoothBisector by bisector);
+tipper!(SmoothMaxima by mean_of_max);
 
 fuzzy_rules! {
     #[options(and = product, aggregation = sum)]

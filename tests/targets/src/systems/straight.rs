@@ -40,6 +40,7 @@ rocket!(#[options(and = product, implication = product)] Product by centroid);
 rocket!(#[options(float = f64)] Double by centroid);
 rocket!(#[options(sampling = points(101))] Sampled by centroid);
 rocket!(Bisector by bisector);
+rocket!(#[options(implication = product)] Swept by bisector);
 rocket!(Maxima by mean_of_max);
 rocket!(Blend by blend(centroid));
 

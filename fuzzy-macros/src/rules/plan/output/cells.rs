@@ -12,6 +12,7 @@ use crate::rules::outline::{Accuracy, Keeps, Outline};
 use crate::rules::plan::routine::{Cells, Dense};
 
 /// Past these, the sweep takes less flash and less time to build.
+const MOST_SHAPES: usize = 64;
 const MOST_CELLS: usize = 4096;
 const MOST_DEGREES: usize = 16_384;
 
@@ -25,6 +26,9 @@ pub(super) fn cells(aggregate: &Aggregate) -> Option<Cells> {
         }
         SNorm::Drastic | SNorm::Hamacher | SNorm::Nilpotent => return None,
     };
+    if aggregate.shapes.len() > MOST_SHAPES {
+        return None;
+    }
     let curved = aggregate.exact_outlines().is_none();
     // The error allowed at one corner, as a share of the area. A bisector in a valley moves far for
     // a small change in area.

@@ -26,11 +26,15 @@ fn report(out: &mut impl Write) -> fmt::Result {
     system::<Double, f64, 2>(out)?;
     system::<Sampled, f32, 2>(out)?;
     system::<Bisector, f32, 2>(out)?;
+    system::<Swept, f32, 2>(out)?;
     system::<Maxima, f32, 2>(out)?;
     system::<Blend, f32, 2>(out)?;
     system::<Grid, f32, 4>(out)?;
     system::<Smooth, f32, 2>(out)?;
     system::<SmoothDouble, f64, 2>(out)?;
+    system::<SmoothProduct, f32, 2>(out)?;
+    system::<SmoothBisector, f32, 2>(out)?;
+    system::<SmoothMaxima, f32, 2>(out)?;
     system::<Sugeno, f32, 2>(out)?;
     system::<Unusual, f32, 2>(out)?;
     tree(out)
