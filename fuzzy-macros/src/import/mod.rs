@@ -134,7 +134,8 @@ fn fill(
     text: &str,
     diagnostics: &mut Diagnostics,
 ) {
-    if text.contains('\0') {
+    // Further on, a NUL is padding, which MATLAB reads as a space.
+    if text.chars().take(8).any(|letter| letter == '\0') {
         let message = "the file holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8";
         return diagnostics.error(&Place::of(&request.path), message);
     }

@@ -79,7 +79,7 @@ impl<'a> Report<'a> {
     /// Something that the file's tool accepts, but that looks like a mistake.
     pub fn quirk(&mut self, line: Line, message: impl Into<String>) {
         let message = message.into();
-        if self.quirks < MOST_MESSAGES && self.said.insert(message.clone()) {
+        if !self.is_full() && self.quirks < MOST_MESSAGES && self.said.insert(message.clone()) {
             self.quirks += 1;
             self.diagnostics.warn(Lint::FileQuirk, &self.place(line), message);
         }

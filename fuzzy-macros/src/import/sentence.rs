@@ -39,7 +39,7 @@ pub fn add_rules(draft: &mut Draft, sentences: &[Sentence], report: &mut Report)
         if report.is_full() || !report.within(line, words.len(), MAX_WORDS, "words in one rule") {
             break;
         }
-        let mut parser = Parser { rest: words, line, depth: 0, scope: &scope, report };
+        let mut parser = Parser { rest: words, line, depth: 0, open: 0, scope: &scope, report };
         rules.extend(parser.rule().map(|rule| (*block, rule)));
     }
     for (block, rule) in rules {
@@ -52,6 +52,8 @@ struct Parser<'a, 'r> {
     /// Of the last word taken.
     line: Line,
     depth: usize,
+    /// The parentheses round the current word of the condition.
+    open: usize,
     scope: &'a Scope<'a>,
     report: &'a mut Report<'r>,
 }
@@ -109,10 +111,29 @@ impl<'a> Parser<'a, '_> {
         Some(())
     }
 
+    /// jFuzzyLogic passes over a `)` if the word after it is the one that it `wants`.
+    fn surplus_parenthesis(&mut self, wants: fn(Option<&Token>) -> bool) {
+        if !self.is_fuzzylite() && wants(self.rest.get(1)) && self.eat(")") {
+            self.report.quirk(self.line, "a `)` in the rule closes nothing; remove it");
+        }
+    }
+
+    /// jFuzzyLogic supplies the `)` that a whole condition lacks at its end.
+    fn close_parenthesis(&mut self) -> Option<()> {
+        let ends_condition = self.rest.first().is_some_and(|next| next.is("then"));
+        if !self.is_fuzzylite() && ends_condition && self.open == 0 {
+            self.report
+                .quirk(self.line, "a `(` is never closed, so it reaches to `THEN`; close it");
+            return Some(());
+        }
+        self.expect(")", "`and`, `or` or `)`")
+    }
+
     fn rule(&mut self) -> Option<Rule> {
         let line = self.line;
         self.expect("if", "`if`")?;
         let condition = self.condition()?;
+        self.surplus_parenthesis(|next| next.is_some_and(|next| next.is("then")));
         self.expect("then", "`and`, `or` or `then`")?;
         let conclusions = self.conclusions()?;
         let mut weight = 1.0;
@@ -120,6 +141,7 @@ impl<'a> Parser<'a, '_> {
             let given = number(self.take()).and_then(draft::weight);
             weight = self.report.keep(self.line, given)?;
         }
+        self.surplus_parenthesis(|next| next.is_none());
         if !self.rest.is_empty() {
             return self.unexpected("no more words");
         }
@@ -175,9 +197,11 @@ impl<'a> Parser<'a, '_> {
         let negated = !names_a_variable && self.eat("not");
         let condition = if self.eat("(") {
             self.deeper()?;
+            self.open += 1;
             let inner = self.condition()?;
+            self.open -= 1;
             self.depth -= 1;
-            self.expect(")", "`and`, `or` or `)`")?;
+            self.close_parenthesis()?;
             inner
         } else {
             self.test()?
@@ -189,6 +213,7 @@ impl<'a> Parser<'a, '_> {
     fn test(&mut self) -> Option<Condition> {
         let name = self.name("a variable")?;
         let variable = self.scope.variable(name, self.line, self.report)?;
+        self.expect("is", "`is`")?;
         let (hedges, word) = self.hedged_word()?;
         let plain = if word == "any" && self.is_fuzzylite() {
             Condition::Constant(1.0)
@@ -236,9 +261,8 @@ impl<'a> Parser<'a, '_> {
         Some(Condition::Constant(degree))
     }
 
-    /// `is not very far`: the hedges in the order in which they act, and the last word.
+    /// `not very far`: the hedges in the order in which they act, and the last word.
     fn hedged_word(&mut self) -> Option<(Vec<Hedge>, &'a str)> {
-        self.expect("is", "`is`")?;
         let (mut hedges, depth) = (Vec::new(), self.depth);
         loop {
             let word = self.name("a term")?;
@@ -273,6 +297,11 @@ impl<'a> Parser<'a, '_> {
             }
             let name = self.name("an output")?;
             let output = self.scope.output(name, self.line, self.report)?;
+            if self.is_fuzzylite() {
+                self.expect("is", "`is`")?;
+            } else if !self.eat("is") {
+                self.report.quirk(self.line, "the conclusion has no `IS`; add it");
+            }
             let (hedges, word) = self.hedged_word()?;
             let term = self.scope.term(Variable::Output(output), word, self.line, self.report)?;
             if self.scope.draft.outputs[output].enabled {
@@ -289,7 +318,8 @@ impl<'a> Parser<'a, '_> {
                     self.report.quirk(self.line, message);
                 }
             } else if !self.eat(",") {
-                return if open == 0 { Some(conclusions) } else { self.unexpected("`)`") };
+                let is_closed = open == 0 || !self.is_fuzzylite();
+                return if is_closed { Some(conclusions) } else { self.unexpected("`)`") };
             }
         }
     }

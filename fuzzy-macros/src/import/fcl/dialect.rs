@@ -3,7 +3,7 @@
 use super::outline::{Kind, Section, Statement};
 use crate::import::draft::{Method, Tool, Weighing};
 use crate::import::fll::sampled;
-use crate::import::report::find;
+use crate::import::report::{find, number};
 use crate::import::shapes::{fuzzylite, jfuzzylogic};
 use crate::rules::model::{Combine, Maximum, Point, SNorm, TNorm};
 
@@ -79,14 +79,22 @@ pub fn tool(sections: &[Section]) -> Tool {
         || all().any(|(kind, statement)| kind == Kind::Defuzzify && is_extension(statement));
     let only_jfuzzylogic =
         sets(Kind::Rules, "ACCU") || shapes().any(|shape| is_java(shape) && !is_cpp(shape));
-    let ranged_inputs = sets(Kind::Fuzzify, "RANGE")
-        && (lower_case || (!only_jfuzzylogic && sets(Kind::Defuzzify, "RANGE")));
-    let bare_rules = lower_case
-        && !only_jfuzzylogic
-        && sets(Kind::Defuzzify, "RANGE")
-        && rules().all(|(_, rule)| !rule.has_semicolon)
-        && rules().next().is_some();
-    if only_fuzzylite || ranged_inputs || bare_rules { Tool::Fuzzylite } else { Tool::JFuzzyLogic }
+    let ranged_inputs = sets(Kind::Fuzzify, "RANGE");
+    let ranged_outputs = sets(Kind::Defuzzify, "RANGE");
+    // fuzzylite has no defaults for these.
+    let complete = ranged_outputs && sets(Kind::Defuzzify, "ACCU") && sets(Kind::Rules, "ACT");
+    let bare_rules = rules().next().is_some() && rules().all(|(_, rule)| !rule.has_semicolon);
+    // fuzzylite would take one for a degree.
+    let single_values = all().any(|(kind, statement)| {
+        kind == Kind::Fuzzify && shape(statement).is_some_and(|word| number(word).is_ok())
+    });
+    let likely_fuzzylite = if lower_case {
+        ranged_inputs || complete || (ranged_outputs && bare_rules)
+    } else {
+        ranged_inputs && complete && !single_values
+    };
+    let is_fuzzylite = only_fuzzylite || (likely_fuzzylite && !only_jfuzzylogic);
+    if is_fuzzylite { Tool::Fuzzylite } else { Tool::JFuzzyLogic }
 }
 
 /// The word after a term's `:=`.

@@ -3,7 +3,7 @@
 use crate::import::report::{Report, is_blank};
 use crate::import::sentence::Token;
 
-const PUNCTUATION: [&str; 8] = [":=", "..", ":", ";", ",", "(", ")", "|"];
+const PUNCTUATION: [&str; 9] = [":=", "..", ":", "=", ";", ",", "(", ")", "|"];
 /// How each comment opens, and how it closes if not with its line.
 const COMMENTS: [(&str, Option<&str>); 4] =
     [("//", None), ("#", None), ("/*", Some("*/")), ("(*", Some("*)"))];

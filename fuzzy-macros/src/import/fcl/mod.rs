@@ -4,6 +4,7 @@ mod dialect;
 mod lexer;
 mod outline;
 mod ruleblock;
+mod slips;
 mod statement;
 mod term;
 mod variables;
@@ -14,13 +15,15 @@ use super::draft::{Draft, Tool};
 use super::report::Report;
 
 pub fn read(block: Option<&LitStr>, report: &mut Report) -> Draft {
-    let tokens = lexer::tokens(report);
+    let tokens = slips::without_slips(&lexer::tokens(report), report);
     let sections = outline::sections(&tokens, block, report).unwrap_or_default();
     let mut draft = Draft::new(dialect::tool(&sections));
-    if draft.tool == Tool::JFuzzyLogic {
-        let mut statements = sections.iter().flat_map(|section| &section.statements);
-        if let Some(open) = statements.find(|statement| !statement.has_semicolon) {
-            report.quirk(open.first.line, "the statement has no `;` at its end; add one");
+    for statement in sections.iter().flat_map(|section| &section.statements) {
+        if draft.tool == Tool::JFuzzyLogic && !statement.has_semicolon {
+            report.quirk(statement.line(), "the statement has no `;` at its end; add one");
+        }
+        if statement.rest.first().is_some_and(|sign| sign.is("=")) {
+            report.quirk(statement.line(), "FCL has no `=`; write `:=` for numbers, `:` for words");
         }
     }
     variables::read(&sections, &mut draft, report);

@@ -2,6 +2,7 @@
 
 use syn::LitStr;
 
+use super::slips;
 use crate::diagnostic::Place;
 use crate::import::report::{Line, Report, find, quoted, remedy};
 use crate::import::sentence::Token;
@@ -24,7 +25,7 @@ const SECTIONS: [(&str, (Kind, &str)); 5] = [
     ("RULEBLOCK", (Kind::Rules, "END_RULEBLOCK")),
 ];
 
-/// The words that start a statement when `:` or `:=` follows.
+/// The words that start a statement when a sign follows.
 const SETTINGS: [&str; 9] =
     ["RANGE", "METHOD", "DEFAULT", "ACCU", "AND", "OR", "ACT", "LOCK", "ENABLED"];
 
@@ -46,6 +47,11 @@ pub fn joined(tokens: &[Token]) -> String {
     tokens.iter().map(|token| token.text).collect::<Vec<_>>().join(" ")
 }
 
+/// What stands between a name and its value. jFuzzyLogic lets `=` pass.
+pub fn is_sign(token: &Token) -> bool {
+    matches!(token.text, ":" | ":=" | "=")
+}
+
 /// The sections of the function block that is `wanted`, or of the first.
 pub fn sections<'a>(
     tokens: &'a [Token<'a>],
@@ -62,6 +68,9 @@ pub fn sections<'a>(
         match find(&SECTIONS, first.text) {
             Some((kind, end)) => sections.push(section(&mut rest, first.line, kind, end, report)),
             None if first.is(";") => {}
+            None if rest.first().is_some_and(|next| next.is("END_FUNCTION_BLOCK")) => {
+                slips::ignore(first, report);
+            }
             None => {
                 report.error(first.line, stray(first));
                 return (!sections.is_empty()).then_some(sections);
@@ -120,7 +129,7 @@ fn is_boundary(token: &Token) -> bool {
 }
 
 fn starts_statement(tokens: &[Token]) -> bool {
-    let assigns = tokens.get(1).is_some_and(|second| second.is(":") || second.is(":="));
+    let assigns = tokens.get(1).is_some_and(is_sign);
     let first = &tokens[0];
     first.is("TERM") || first.is("RULE") || (assigns && SETTINGS.iter().any(|key| first.is(key)))
 }
@@ -173,7 +182,10 @@ fn section<'a>(
         };
         let length = (0..body.len()).find(ends).unwrap_or(body.len());
         let has_semicolon = body.get(length).is_some_and(|next| next.is(";"));
-        if length > 0 {
+        if body.len() == 1 && !has_semicolon && !statements.is_empty() {
+            // jFuzzyLogic passes over one word before an end word.
+            slips::ignore(&first, report);
+        } else if length > 0 {
             statements.push(Statement { first, rest: &body[1..length], has_semicolon });
         }
         body = &body[length + usize::from(has_semicolon)..];

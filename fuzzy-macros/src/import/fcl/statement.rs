@@ -1,7 +1,7 @@
 //! The values of `KEY : value` and `KEY := value` statements.
 
 use super::dialect;
-use super::outline::{Statement, joined};
+use super::outline::{Statement, is_sign, joined};
 use crate::import::fll;
 use crate::import::report::{Line, Report, find, number, quoted};
 use crate::import::sentence::Token;
@@ -21,7 +21,7 @@ impl<'a> Statement<'a> {
     /// What follows the key and its sign.
     pub fn value(&self) -> &'a [Token<'a>] {
         match self.rest {
-            [sign, value @ ..] if sign.is(":") || sign.is(":=") => value,
+            [sign, value @ ..] if is_sign(sign) => value,
             value => value,
         }
     }
@@ -53,8 +53,8 @@ impl<'a> Statement<'a> {
     }
 
     pub fn range(&self, report: &mut Report) -> Option<(Line, [f64; 2])> {
-        let words = self.value().iter().map(|token| token.text);
-        let ends = match words.filter(|word| !matches!(*word, "(" | ")")).collect::<Vec<_>>()[..] {
+        let words = self.value().iter().map(|token| token.text.trim_matches(['(', ')', '[', ']']));
+        let ends = match words.filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
             [low, "..", high] => number(low).and_then(|low| Ok([low, number(high)?])),
             _ => Err("a range is written `RANGE := (0 .. 10);`".to_owned()),
         };

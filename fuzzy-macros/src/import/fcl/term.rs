@@ -1,12 +1,12 @@
 //! `TERM name := ...;`
 
-use super::outline::{Statement, joined};
+use super::outline::{Statement, is_sign, joined};
 use crate::import::draft::{Meaning, Tool, Variable};
 use crate::import::formula;
 use crate::import::report::{Line, Report, find, number, quoted};
 use crate::import::sentence::Token;
-use crate::import::shapes::fuzzylite;
 use crate::import::shapes::jfuzzylogic::{self, KINDS, Kind};
+use crate::import::shapes::{fuzzylite, wrong_count};
 
 pub struct TermReader<'a, 'r> {
     pub tool: Tool,
@@ -19,15 +19,8 @@ pub struct TermReader<'a, 'r> {
 impl TermReader<'_, '_> {
     pub fn add(&mut self, statement: &Statement, variable: &mut Variable) {
         let line = statement.line();
-        let (name, meaning) = match statement.rest {
-            [name, sign, definition @ ..] if sign.is(":=") && !definition.is_empty() => {
-                (name.text, self.meaning(definition, line))
-            }
-            other => {
-                self.report.error(line, "a term is written `TERM name := (0, 1) (5, 0);`");
-                (other.first().map_or("", |name| name.text), None)
-            }
-        };
+        let name = statement.rest.first().map_or("", |name| name.text);
+        let meaning = self.definition(statement).and_then(|words| self.meaning(words, line));
         let earlier = variable.terms.iter().position(|term| term.name == name);
         if let Some(earlier) = earlier.filter(|_| self.tool == Tool::JFuzzyLogic) {
             variable.terms.remove(earlier);
@@ -36,6 +29,28 @@ impl TermReader<'_, '_> {
             self.report.quirk(line, message);
         }
         variable.add_term(name, line, meaning, self.report);
+    }
+
+    /// What follows the term's name and sign.
+    fn definition<'a>(&mut self, statement: &Statement<'a>) -> Option<&'a [Token<'a>]> {
+        let (line, words) = (statement.line(), statement.rest);
+        let (start, is_proper) = match words.iter().position(is_sign) {
+            Some(1) => (2, words[1].is(":=")),
+            None => (1, false),
+            Some(0) => (words.len(), false),
+            Some(count) => {
+                let name = quoted(&joined(&words[..count]));
+                self.report.error(line, format!("{name} is not one word; join its parts with `_`"));
+                return None;
+            }
+        };
+        let definition = words.get(start..).filter(|definition| !definition.is_empty());
+        if definition.is_none() {
+            self.report.error(line, "a term is written `TERM name := (0, 1) (5, 0);`");
+        } else if !is_proper {
+            self.report.quirk(line, "the term has no `:=` after its name; write one");
+        }
+        definition
     }
 
     fn meaning(&mut self, definition: &[Token], line: Line) -> Option<Meaning> {
@@ -63,7 +78,7 @@ impl TermReader<'_, '_> {
             _ => (self.report.choose(line, "membership function", &name, &KINDS)?, rest),
         };
         let numbers = match kind {
-            Kind::Shape(..) => parameters.iter().map(|token| self.number(token)).collect(),
+            Kind::Shape(count, _) => self.parameters(parameters, &name, count),
             Kind::Points | Kind::Singletons => self.points(parameters),
         }?;
         match (kind, &numbers[..]) {
@@ -79,6 +94,18 @@ impl TermReader<'_, '_> {
         Some(Meaning::Shape(curve.into()))
     }
 
+    /// jFuzzyLogic passes over one number too many.
+    fn parameters(&mut self, words: &[Token], shape: &str, count: usize) -> Option<Vec<f64>> {
+        let mut numbers: Vec<_> =
+            words.iter().map(|word| self.number(word)).collect::<Option<_>>()?;
+        if numbers.len() == count + 1 {
+            let takes = wrong_count(shape, count, numbers.len());
+            self.report.quirk(words[count].line, format!("{takes}; the last is ignored"));
+            numbers.pop();
+        }
+        Some(numbers)
+    }
+
     fn points(&mut self, mut rest: &[Token]) -> Option<Vec<f64>> {
         let mut numbers = Vec::new();
         loop {
@@ -90,11 +117,24 @@ impl TermReader<'_, '_> {
                     numbers.extend([self.number(x)?, self.number(y)?]);
                     rest
                 }
-                // jFuzzyLogic recovers from one missing or surplus comma.
+                // jFuzzyLogic recovers from a missing or surplus comma or `)`.
                 [open, x, y, close, rest @ ..] if open.is("(") && close.is(")") => {
                     self.report.quirk(x.line, "the point has no comma; write `(x, degree)`");
                     numbers.extend([self.number(x)?, self.number(y)?]);
                     rest
+                }
+                [open, x, comma, y, rest @ ..]
+                    if open.is("(")
+                        && comma.is(",")
+                        && rest.first().is_none_or(|next| next.is("(")) =>
+                {
+                    self.report.quirk(y.line, "the point has no `)`; add one");
+                    numbers.extend([self.number(x)?, self.number(y)?]);
+                    rest
+                }
+                [close] if close.is(")") => {
+                    self.report.quirk(close.line, "the last `)` closes nothing; remove it");
+                    &[]
                 }
                 [comma, rest @ ..] if comma.is(",") => {
                     self.report.quirk(comma.line, "no comma belongs between points; remove it");

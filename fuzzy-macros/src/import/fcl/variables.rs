@@ -1,7 +1,7 @@
 //! The `VAR_INPUT`, `VAR_OUTPUT`, `FUZZIFY` and `DEFUZZIFY` sections.
 
 use super::dialect;
-use super::outline::{Kind, Section, Statement, joined};
+use super::outline::{Kind, Section, Statement, is_sign, joined};
 use super::term::TermReader;
 use crate::import::draft::{Draft, Meaning, Method, Tool, Variable, Weighing};
 use crate::import::fll;
@@ -69,7 +69,7 @@ impl Entries {
         let (line, name) = (statement.line(), statement.first.text);
         match statement.rest {
             _ if report.is_full() => {}
-            [sign, ..] if statement.first.is("RANGE") && sign.is(":=") => {
+            [sign, ..] if statement.first.is("RANGE") && matches!(sign.text, ":=" | "=") => {
                 let range = statement.range(report);
                 if is_output {
                     let message = "jFuzzyLogic ignores a `RANGE` here, and so does this import; \
@@ -79,7 +79,7 @@ impl Entries {
                     entry.variable.range = range;
                 }
             }
-            [_] | [_, _] if statement.value().len() == 1 => {
+            [_] | [_, _] if statement.value().len() == 1 && !is_sign(&statement.first) => {
                 if !statement.value()[0].is("REAL") {
                     let kind = quoted(&joined(statement.value()));
                     report.quirk(line, format!("the type {kind} is read as `REAL`"));

@@ -43,7 +43,7 @@ pub fn read(report: &mut Report) -> Draft {
     }
     for section in &sections.outputs {
         let output = variable(section, inputs, report);
-        let (method, aggregation) = (Some(header.method), Some(header.aggregation));
+        let (method, aggregation) = (Some(header.method_for(&output)), Some(header.aggregation));
         Variable { method, aggregation, ..output }.add_to(&mut draft.outputs, report);
     }
     let mut block = header.block;
@@ -97,11 +97,16 @@ fn heading(text: &str) -> Option<&str> {
 impl<'a> Section<'a> {
     fn settings(&self, report: &mut Report) -> Vec<Setting<'a>> {
         let mut settings = Vec::new();
+        let last_term = self.body.iter().rfind(|(_, text)| text.starts_with("MF"));
         for &(line, text) in &self.body {
             match text.split_once('=') {
                 Some((key, value)) => {
                     let value = without_comment(value).trim().trim_end_matches([';', ' ']);
                     settings.push(Setting { line, key: key.trim_end(), value });
+                }
+                // MATLAB skips from a variable's last term to the next heading.
+                None if last_term.is_some_and(|last| last.0 < line) => {
+                    report.quirk(line, "the text is ignored; start a comment with `%`");
                 }
                 None => report.error(line, "the line has no `=`; expected `Key=value`"),
             }

@@ -1,8 +1,8 @@
 //! The rules of a .fis file: `inputs, outputs (weight) : connective`.
 
 use crate::import::draft::{self, Draft, Method, Rule, joined};
-use crate::import::report::{Line, Report, number, quoted};
-use crate::rules::model::{Atom, Conclusion, Condition, Hedge, Variable};
+use crate::import::report::{Line, Report, is_blank, number, quoted};
+use crate::rules::model::{Atom, Combine, Conclusion, Condition, Hedge, Variable};
 
 /// One variable's number in a rule.
 enum Index {
@@ -19,10 +19,39 @@ enum Index {
 }
 
 pub fn read(line: Line, text: &str, draft: &Draft, report: &mut Report) -> Option<Rule> {
+    let text = text.split(['%', '#']).next().unwrap_or_default();
     let rule = report.keep(line, rule(line, text, draft))?;
     if rule.conclusions.is_empty() {
         report.quirk(line, "the rule concludes nothing, so it is left out");
         return None;
+    }
+    if words(text).take(draft.inputs.len()).all(|word| number(word) == Ok(0.0)) {
+        // Only fuzzylite writes `0.000`, and does so where it has dropped a test of an output.
+        if words(text).next().is_some_and(|first| first.contains('.')) {
+            let message = "the rule has no condition; if it tested an output, which a .fis file \
+                           cannot say, export the system as .fll";
+            report.error(line, message);
+            return None;
+        }
+        let message = "the rule has no condition, so as in earlier versions of MATLAB it always \
+                       fires under AND, and never under OR";
+        report.quirk(line, message);
+    }
+    if let Some((before, after)) = text.split_once(',')
+        && !after.contains(',')
+        && words(before).count() != draft.inputs.len()
+    {
+        let message = "the comma does not follow the last input; as in MATLAB, the numbers count \
+                       by their places";
+        report.quirk(line, message);
+    }
+    let averages = |output: &draft::Variable| {
+        output.enabled && matches!(output.method, Some((_, Method::Weighted(Combine::Blend, _))))
+    };
+    if rule.conclusions.len() < draft.outputs.iter().filter(|output| averages(output)).count() {
+        let message = "the rule leaves an output out, so as in Octave it has no part in that \
+                       average, where MATLAB can count it as a value of 0; give it a term";
+        report.quirk(line, message);
     }
     let negated = |conclusion: &Conclusion| conclusion.degree_hedges.contains(&Hedge::Not);
     if rule.conclusions.iter().any(negated) {
@@ -33,21 +62,15 @@ pub fn read(line: Line, text: &str, draft: &Draft, report: &mut Report) -> Optio
     Some(rule)
 }
 
-fn numbers(text: &str) -> Result<Vec<f64>, String> {
-    let words = text.split(|c: char| c.is_whitespace() || ",():;[]".contains(c));
-    words.filter(|word| !word.is_empty()).map(number).collect()
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| is_blank(c) || ",():;[]".contains(c)).filter(|word| !word.is_empty())
 }
 
 fn rule(line: Line, text: &str, draft: &Draft) -> Result<Rule, String> {
-    let text = text.split(['%', '#']).next().unwrap_or_default();
-    let all =
-        numbers(text).map_err(|cause| format!("{cause}; a rule looks like `1 2, 3 (1) : 1`"))?;
+    let all: Result<Vec<f64>, _> = words(text).map(number).collect();
+    let all = all.map_err(|cause| format!("{cause}; a rule looks like `1 2, 3 (1) : 1`"))?;
     let (inputs, outputs) = (draft.inputs.len(), draft.outputs.len());
-    let before_comma = match text.split_once(',') {
-        Some((before, after)) if !after.contains(',') => numbers(before)?.len(),
-        _ => inputs,
-    };
-    if all.len() != inputs + outputs + 2 || before_comma != inputs {
+    if all.len() != inputs + outputs + 2 {
         let zeros = |count| vec!["n"; count].join(" ");
         return Err(format!(
             "the rule does not have a number for each of the system's inputs ({inputs}) and \
@@ -55,9 +78,9 @@ fn rule(line: Line, text: &str, draft: &Draft) -> Result<Rule, String> {
             quoted(&format!("{}, {} (1) : 1", zeros(inputs), zeros(outputs))),
         ));
     }
-    let list = match all[all.len() - 1] {
-        1.0 => Condition::And,
-        2.0 => Condition::Or,
+    let (list, without_parts): (fn(_) -> _, _) = match all[all.len() - 1] {
+        1.0 => (Condition::And, 1.0),
+        2.0 => (Condition::Or, 0.0),
         other => return Err(format!("the rule ends in {other}; write 1 for AND or 2 for OR")),
     };
 
@@ -74,9 +97,7 @@ fn rule(line: Line, text: &str, draft: &Draft) -> Result<Rule, String> {
         });
     }
     if parts.is_empty() {
-        let message = "the rule has no condition; if it tested an output, which a .fis file cannot \
-                       say, export the system as .fll";
-        return Err(message.to_owned());
+        parts.push(Condition::Constant(without_parts));
     }
 
     let mut conclusions = Vec::new();

@@ -1,7 +1,7 @@
 //! The `[System]` section of a .fis file.
 
 use super::{Sections, Setting, TREE, TYPE_2, unquoted};
-use crate::import::draft::{Block, Method, Weighing};
+use crate::import::draft::{Block, Meaning, Method, Variable, Weighing};
 use crate::import::report::{Line, Report, find, quoted, remedy};
 use crate::rules::model::{Combine, Maximum, Point, SNorm, TNorm};
 
@@ -69,7 +69,20 @@ const SAMPLES: usize = 101;
 pub struct Header {
     pub block: Block,
     pub aggregation: SNorm,
-    pub method: (Line, Method),
+    method: (Line, Method),
+}
+
+impl Header {
+    /// Early versions of fuzzylite call a Tsukamoto system `sugeno`.
+    pub fn method_for(&self, output: &Variable) -> (Line, Method) {
+        let has_shapes = output.terms.iter().all(|term| matches!(term.meaning, Meaning::Shape(_)));
+        match self.method {
+            (line, Method::Weighted(combine, _)) if has_shapes => {
+                (line, Method::Weighted(combine, Weighing::Tsukamoto))
+            }
+            given => given,
+        }
+    }
 }
 
 pub fn read(sections: &Sections, report: &mut Report) -> Option<Header> {

@@ -59,6 +59,10 @@ pub fn term(class: &str, words: &[&str], line: Line, report: &mut Report) -> Opt
             [value] => Ok(Meaning::Constant(value)),
             _ => Err(wrong_count(class, 1, numbers.len())),
         },
+        (Class::Shape(..) | Class::Discrete, Ok(numbers)) if numbers.is_empty() => {
+            report.quirk(line, "the term has no numbers, so it is read as 0 everywhere");
+            Ok(Meaning::Shape(Curve::flat(0.0).into()))
+        }
         (Class::Discrete, Ok(numbers)) => points(&numbers)
             .and_then(|points| scaled(Curve::through(&points), numbers.get(2 * points.len()))),
         (Class::Shape(count, _), Ok(numbers)) if numbers.len() < count => {

@@ -33,7 +33,7 @@ fn ascending(values: &[f64]) -> Result<(), String> {
     }
 }
 
-fn wrong_count(shape: &str, wanted: usize, found: usize) -> String {
+pub fn wrong_count(shape: &str, wanted: usize, found: usize) -> String {
     let numbers = if wanted == 1 { "number" } else { "numbers" };
     format!("`{shape}` takes {wanted} {numbers}, not {found}")
 }

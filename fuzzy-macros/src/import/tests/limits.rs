@@ -14,6 +14,10 @@ fn variables_and_terms() {
     edited(FLL, &[("RuleBlock:", &inputs(9999))]).is_refused(11 + MAX_VARIABLES, "more than 256");
     let terms = numbered(9999, |n| format!("TERM t{n} := 1;\n")) + "END_FUZZIFY";
     edited(FCL, &[("END_FUZZIFY", &terms)]).is_refused(5 + MAX_TERMS, "more than 1024");
+    let terms = "NumMFs=10001".to_owned() + &"\nMF1='t':'trimf',[0 1 2]".repeat(9999);
+    let too_many = edited(FIS, &[("NumMFs=2", &terms)]);
+    too_many.is_refused(11 + MAX_TERMS, "more than 1024");
+    too_many.is_quiet();
 }
 
 #[test]

@@ -43,6 +43,7 @@ fn fll() {
         ("Ramp 10 0", "Ramp 10 0\nterm: low Ramp 10 0", "they are alike"),
         ("Ramp 10 0", "Ramp 10 0\nterm: new Triangle nan nan nan", "0 everywhere"),
         ("Ramp 10 0", "Function 1 - heat / 1e+1", ""),
+        ("Ramp 10 0", "Ramp 10 0\nterm: new Triangle", "has no numbers"),
         ("RuleBlock:", "term: spare Linear 1 2\nRuleBlock:", "needs shapes"),
         ("RuleBlock:", "RuleBlock:\nenabled: false\nrule: if gone is away\nRuleBlock:", ""),
     ]);
@@ -75,6 +76,11 @@ fn fis() {
         ("NumMFs=2", "NumMFs=3", "number 2"),
         ("'centroid'", "'Centroid'", "is read as `centroid`"),
         ("[Rules]", "[Rules]\n1, 0 (1) : 1", "concludes nothing"),
+        ("[Rules]", "[Rules]\n0, 0 (1) : 1", "concludes nothing"),
+        ("[Rules]", "[Rules]\n0, 2 (1) : 2", "no condition"),
+        ("1, 1 (1) : 1", "1 1, (1) : 1", "the comma"),
+        ("1, 1 (1) : 1", "1, 1\0(1) : 1\0\0", ""),
+        ("[Output1]", "---- outputs ----\n[Output1]", "the text is ignored"),
     ]);
 }
 
@@ -108,6 +114,86 @@ fn fcl() {
         ("IS slow", "IS NOT slow", "ignores `NOT`"),
         ("RULEBLOCK main", "RULEBLOCK main RULE 0 : IF heat IS low THEN fan IS fast; END_RULEBLOCK RULEBLOCK main", "only the last"),
     ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn the_slips_that_jfuzzylogic_passes_over() {
+    reads_as_before(FCL, &[
+        ("low := (", "low=(", "no `:=`"),
+        ("slow :=", "slow", "no `:=`"),
+        ("DEFAULT := 0", "DEFAULT=0", "FCL has no `=`"),
+        ("ACT : PROD", "ACT = PROD", "FCL has no `=`"),
+        ("DEFAULT := 0", "RANGE := [0 .. 30]", ""),
+        ("(0, 1) (10, 0)", "(0, 1 (10, 0", "the point has no `)`"),
+        ("(10, 0)", "(10, 0))", "closes nothing"),
+        ("(10, 0)", "(10, 0,)", "a surplus `,`"),
+        ("TRIAN 0 5 10", "TRIAN 0 5 10 15", "the last is ignored"),
+        ("TRIAN 0 5 10", "TRIAN 0 5 10,", "a surplus `,`"),
+        ("heat IS low", "heat IS low AND (heat IS high OR heat IS low", "never closed"),
+        ("heat IS low", "(heat IS low))", "closes nothing"),
+        ("heat IS low", "heat IS low,", "a surplus `,`"),
+        ("heat IS low", "heat IS low;\n", "a surplus `;`"),
+        ("heat IS low", "heat is IS low", "a surplus `is`"),
+        ("heat IS low", "(heat IS (low))", "takes no parentheses"),
+        ("fan IS slow", "fan IS slow)", "closes nothing"),
+        ("fan IS slow", "(fan IS slow", "takes no parentheses"),
+        ("fan IS slow", "fan slow", "no `IS`"),
+        ("END_FUZZIFY", "} END_FUZZIFY", "a surplus `}`"),
+        ("END_RULEBLOCK", "END_RULEBLOCK main", "a surplus `main`"),
+    ]);
+}
+
+#[test]
+fn ranges_alone_do_not_make_a_file_fuzzylite_s() {
+    let ranges = [
+        ("FUZZIFY heat", "FUZZIFY heat\nRANGE := (0 .. 10);"),
+        ("DEFAULT := 0;", "RANGE := (0 .. 30);"),
+    ];
+    edited(FCL, &ranges).gives(&[2.5], 10.0).is_quiet();
+    let singleton = [("COG;", "COG; ACCU : MAX;"), ("(0, 0) (10, 1)", "7")];
+    edited(FCL, &[ranges, singleton].concat()).gives(&[2.5], 5.0).is_quiet();
+}
+
+#[test]
+fn lower_case_rules_with_all_their_settings_are_fuzzylite_s() {
+    let edits = [
+        ("DEFAULT := 0;", "RANGE := (0 .. 30); ACCU : MAX;"),
+        ("TRIAN 0 5 10", "(0, 0) (5, 1) (10, 0)"),
+        ("TRIAN 20 25 30", "(20, 0) (25, 1) (30, 0)"),
+        ("IF heat IS low THEN fan IS", "if heat is very low then fan is"),
+        ("IF heat IS high THEN fan IS", "if heat is high then fan is"),
+    ];
+    edited(FCL, &edits).gives(&[5.0], (0.25 * 5.0 + 0.5 * 25.0) / 0.75).is_quiet();
+}
+
+#[test]
+fn a_fis_rule_with_no_condition_always_fires() {
+    edited(FIS, &[("2, 2", "0, 2")]).gives(&[0.0], 15.0).warns("no condition");
+}
+
+#[test]
+fn a_sugeno_rule_has_no_part_in_an_output_that_it_leaves_out() {
+    let edits = [
+        ("'mamdani'", "'sugeno'"),
+        ("'centroid'", "'wtaver'"),
+        ("'trimf',[0 5 10]", "'constant',[5]"),
+        ("'trimf',[20 25 30]", "'constant',[25]\n[Output2]\nRange=[0 1]\nMF1='on':'constant',[1]"),
+        ("1, 1", "1, 1 1"),
+        ("2, 2", "2, 0 1"),
+    ];
+    edited(FIS, &edits).gives(&[2.5], 5.0).warns("leaves an output out");
+}
+
+#[test]
+fn a_sugeno_system_of_ramps_is_tsukamoto_s() {
+    let edits = [
+        ("'mamdani'", "'sugeno'"),
+        ("'centroid'", "'wtaver'"),
+        ("'trimf',[0 5 10]", "'rampmf',[10 0]"),
+        ("'trimf',[20 25 30]", "'rampmf',[20 30]"),
+    ];
+    edited(FIS, &edits).gives(&[2.5], 0.75 * 2.5 + 0.25 * 22.5).is_quiet();
 }
 
 #[test]
