@@ -34,6 +34,14 @@ fn sampling_as_jfuzzylogic_leaves_out_the_upper_end() {
 }
 
 #[test]
+fn a_term_with_no_width_counts_only_where_it_is_sampled() {
+    import!(Exact, "tests/imports/files/spikes.fis");
+    import!(Sampled, "tests/imports/files/spikes.fis", sampling = source);
+    assert_eq!(Exact { heat: 2.5 }.eval().fan, 50.0);
+    assert!((Sampled { heat: 2.5 }.eval().fan - 0.25 * 60.0).abs() < 1e-4);
+}
+
+#[test]
 fn block_picks_a_function_block() {
     import!(Alpha, "tests/cases/several-function-and-rule-blocks.fcl", block = "alpha");
     assert!((Alpha { c: 1.5 }.eval().y - (0.75 * 41.0 + 0.25 * 58.0)).abs() < 1e-4);

@@ -140,6 +140,10 @@ impl<'a> Parser<'a, '_> {
         if self.eat("with") {
             let given = number(self.take()).and_then(draft::weight);
             weight = self.report.keep(self.line, given)?;
+            if self.eat(",") {
+                return self
+                    .refuse("a weight for each conclusion is not supported; split the rule");
+            }
         }
         self.surplus_parenthesis(|next| next.is_none());
         if !self.rest.is_empty() {

@@ -145,7 +145,7 @@ fn the_slips_that_jfuzzylogic_passes_over() {
 }
 
 #[test]
-fn ranges_alone_do_not_make_a_file_fuzzylite_s() {
+fn ranges_alone_do_not_mark_a_file_as_from_fuzzylite() {
     let ranges = [
         ("FUZZIFY heat", "FUZZIFY heat\nRANGE := (0 .. 10);"),
         ("DEFAULT := 0;", "RANGE := (0 .. 30);"),
@@ -156,7 +156,7 @@ fn ranges_alone_do_not_make_a_file_fuzzylite_s() {
 }
 
 #[test]
-fn lower_case_rules_with_all_their_settings_are_fuzzylite_s() {
+fn lower_case_rules_with_all_their_settings_are_from_fuzzylite() {
     let edits = [
         ("DEFAULT := 0;", "RANGE := (0 .. 30); ACCU : MAX;"),
         ("TRIAN 0 5 10", "(0, 0) (5, 1) (10, 0)"),
@@ -186,7 +186,7 @@ fn a_sugeno_rule_has_no_part_in_an_output_that_it_leaves_out() {
 }
 
 #[test]
-fn a_sugeno_system_of_ramps_is_tsukamoto_s() {
+fn a_sugeno_system_of_ramps_is_read_as_tsukamoto() {
     let edits = [
         ("'mamdani'", "'sugeno'"),
         ("'centroid'", "'wtaver'"),

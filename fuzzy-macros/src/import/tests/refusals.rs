@@ -142,6 +142,7 @@ fn fcl() {
         ("DEFAULT := 0", "RANGE := (0, 30)", 12, "a range is written"),
         ("PROD", "TIMES", 15, "unknown t-norm"),
         ("RULE 1 : IF", "RULE 1", 16, "a rule is written"),
+        ("IS slow", "IS slow WITH 0.5, fan IS fast", 16, "not supported"),
         ("IS low", "IS very low", 16, "no hedges"),
         ("IS low THEN fan IS slow", "IS low\nTHEN fan IS slo", 17, "did you mean `slow`?"),
         ("  RULE 2", "END_RULEBLOCK RULEBLOCK other ACCU : MAX; RULE 2", 17, "the same `ACCU`"),

@@ -31,7 +31,7 @@ pub fn check(system: &System, usage: &Usage, report: &mut Report) {
                 let message = outside_message(name, &output.name, range);
                 report.fault(index, Lint::TermOutsideRange, &name.place, message);
             } else if (system.imported_from.is_none() || usage.concluded[index][term])
-                && let Some(problem) = misfit(output, term, &[], system.precision)
+                && let Some(problem) = misfit(system, output, term, &[])
             {
                 let message = format!("`{}` {problem}", name.text());
                 report.fault(index, Lint::FileQuirk, &name.place, message);
@@ -49,8 +49,7 @@ fn check_hedged(system: &System, report: &mut Report) {
             let (output, hedges) = (conclusion.output, &conclusion.shape_hedges);
             let said = text::conclusion(system, conclusion);
             if seen.insert(said.clone())
-                && misfit(&system.outputs[output], conclusion.term, hedges, system.precision)
-                    .is_some()
+                && misfit(system, &system.outputs[output], conclusion.term, hedges).is_some()
             {
                 let message = format!(
                     "`{said}` leaves nothing inside the range; narrow the term, or conclude another"
@@ -98,8 +97,8 @@ pub fn sketch(shape: &Shape, hedges: &[Hedge], range: Range, precision: Precisio
 }
 
 /// Why the output's method cannot use a term, as the rest of a sentence about it.
-fn misfit(output: &Output, term: usize, hedges: &[Hedge], precision: Precision) -> Option<String> {
-    let method = text::method(output)?;
+fn misfit(system: &System, output: &Output, term: usize, hedges: &[Hedge]) -> Option<String> {
+    let (method, precision) = (text::method(output)?, system.precision);
     let is_singleton = |shape: &Shape| matches!(shape.curve.spelling(), Some(("singleton", _)));
     let no_area = |shape: &Shape, range: Range| {
         let sketch = sketch(shape, hedges, range, precision);
@@ -113,7 +112,11 @@ fn misfit(output: &Output, term: usize, hedges: &[Hedge], precision: Precision) 
         OutputKind::Aggregate { range, terms, .. } => {
             let shape = &terms[term].meaning;
             no_area(shape, *range).then(|| {
-                if is_singleton(shape) {
+                if is_singleton(shape) && system.imported_from.is_some() {
+                    "is a single point, which counts only under `#[options(sampling = source)]`, \
+                     and only if a sample falls on it; give it some width"
+                        .to_owned()
+                } else if is_singleton(shape) {
                     format!(
                         "is a single point, so it has no area for `{method}` to work on; give it \
                          some width, or use `by blend({method})` or `by highest({method})`"
