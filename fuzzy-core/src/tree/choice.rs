@@ -1,5 +1,6 @@
 //! Which arm `best` and `random` take.
 
+use core::hint::select_unpredictable;
 use core::ops::{Add, Div, Mul};
 
 /// The float type in which a node compares or sums.
@@ -102,9 +103,7 @@ pub fn random<T: Float, const N: usize>(roll: T, mut weights: [T; N]) -> usize {
     // The last live arm that starts at or below the target, which also clamps the roll at 1.
     let (mut chosen, mut start) = (0, T::ZERO);
     for (arm, &weight) in weights.iter().enumerate() {
-        if weight > T::ZERO && start <= target {
-            chosen = arm;
-        }
+        chosen = select_unpredictable((weight > T::ZERO) & (start <= target), arm, chosen);
         start = start + weight;
     }
     chosen
