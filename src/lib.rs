@@ -47,6 +47,8 @@ mod manual {
     struct Defuzzifiers;
     #[doc = include_str!("../docs/diagnostics.md")]
     struct Diagnostics;
+    #[doc = include_str!("../docs/embedded.md")]
+    struct Embedded;
     #[doc = include_str!("../docs/importing.md")]
     struct Importing;
     #[doc = include_str!("../docs/tutorial.md")]
