@@ -63,6 +63,18 @@ fn labels_stay_text_in_mermaid() {
     assert_eq!(lines_with(Hostile::mermaid(), "| t0n2"), [edge]);
 }
 
+#[test]
+fn mermaid_finds_no_keyword_in_a_label() {
+    fuzzy_rules::decision_tree! {
+        tree Words(sneaks: bool) -> u8 {
+            /// style:<5, classDef:<5, direction LR
+            if sneaks { 1 } else { 0 }
+        }
+    }
+    let node = "t0n0[\"styl#101;:#lt;5, classDe#102;:#lt;5, direction #76;R<br/>sneaks\"]";
+    assert_eq!(lines_with(Words::mermaid(), "sneaks"), [node]);
+}
+
 /// The SVG that Graphviz draws, which must not complain.
 fn drawn_by_graphviz(diagram: impl ToString) -> String {
     use std::io::Write;

@@ -246,6 +246,10 @@ fn is_mermaid_markup(before: &str, letter: char) -> bool {
         '_' => !before.ends_with(char::is_alphanumeric),
         '-' => before.is_empty() || before.ends_with(":fa"),
         '+' | '.' | ')' => before.bytes().all(|byte| byte.is_ascii_digit()),
+        // It takes a line that has one of these words anywhere for a statement.
+        'e' => before.ends_with("styl"),
+        'f' => before.ends_with("classDe"),
+        'T' | 'B' | 'L' | 'R' => before.trim_end().ends_with("direction"),
         _ => false,
     }
 }
