@@ -1,9 +1,21 @@
-#![doc = include_str!("../README.md")]
+//! Two macros that compile decision trees and fuzzy systems into static, allocation-free `no_std`
+//! Rust, for game AI and for microcontrollers.
+//!
+//! | Page | Topic |
+//! |---|---|
+//! | [Tutorial](manual::tutorial) | From an empty folder to a working NPC |
+//! | [`fuzzy_rules!`] | The reference for fuzzy systems |
+//! | [`decision_tree!`] | The reference for decision trees |
+//! | [Importing](manual::importing) | `.fis`, `.fll` and `.fcl` files |
+//! | [Diagnostics](manual::diagnostics) | Every error and warning, with its remedy |
+//!
+//! The package's README lists the Cargo features and the limits. Its `docs` folder has the rest of
+//! the manual: defuzzifiers, embedded use and performance.
 #![no_std]
 
 pub use fuzzy_core::system::{
-    FuzzySystem, FuzzyTrace, InputError, InputProblem, SystemInfo, TermInfo, Value, VariableInfo,
-    VariableKind,
+    FuzzySystem, FuzzyTrace, InputError, InputProblem, SystemInfo, TermInfo, VariableInfo,
+    VariableKind, VariableValue,
 };
 pub use fuzzy_core::tree::{
     Hold, Latch, NodeInfo, NodeLabel, TreeBranch, TreeDiagram, TreeInfo, TreeNode, TreePath,
@@ -40,17 +52,31 @@ pub mod __private {
     pub use fuzzy_macros::{system_pictures, tree_picture};
 }
 
-/// Runs the code blocks of the manual's other pages.
+/// Pages of the manual. This module exists only in the documentation.
+// The first definition of a link counts, so those given here replace the pages' own file names.
+#[cfg(any(doc, doctest))]
+pub mod manual {
+    /// [rules]: crate::fuzzy_rules
+    /// [trees]: crate::decision_tree
+    #[doc = include_str!("../docs/tutorial.md")]
+    pub mod tutorial {}
+
+    #[doc = include_str!("../docs/importing.md")]
+    pub mod importing {}
+
+    /// [import errors]: importing#errors
+    /// [tree limits]: crate::decision_tree#limits
+    #[doc = include_str!("../docs/diagnostics.md")]
+    pub mod diagnostics {}
+}
+
+/// Runs the code blocks of the other pages.
 #[cfg(doctest)]
-mod manual {
+mod other_pages {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
     #[doc = include_str!("../docs/defuzzifiers.md")]
     struct Defuzzifiers;
-    #[doc = include_str!("../docs/diagnostics.md")]
-    struct Diagnostics;
     #[doc = include_str!("../docs/embedded.md")]
     struct Embedded;
-    #[doc = include_str!("../docs/importing.md")]
-    struct Importing;
-    #[doc = include_str!("../docs/tutorial.md")]
-    struct Tutorial;
 }

@@ -8,3 +8,7 @@ pub mod math;
 pub mod rules;
 pub mod system;
 pub mod tree;
+
+/// Keeps the public traits closed, so that they can grow.
+#[doc(hidden)]
+pub trait Generated {}

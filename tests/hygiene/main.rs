@@ -81,3 +81,14 @@ fn names_may_be_those_of_the_language_or_of_the_generated_code() {
     let trace = Words { input: 0.5, rules: 1.0, previous: true }.explain();
     assert_eq!(trace.output, WordsOutput { output: 0.25 * 2.0 + 0.25 * 0.5, degrees: 0.5 });
 }
+
+#[test]
+fn a_deprecated_system_warns_only_its_users() {
+    fuzzy_rules! {
+        #[deprecated]
+        pub system Old { input a: degree; input _spare: degree; output b: degree; rules { if a then b; } }
+    }
+    #[expect(deprecated)]
+    let b = Old { a: 0.25, _spare: 0.0 }.eval().b;
+    assert!((b - 0.25).abs() < f32::EPSILON);
+}

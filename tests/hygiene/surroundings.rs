@@ -28,3 +28,14 @@ pub mod shadowed {
 
     include!("every_form.rs");
 }
+
+fuzzy_rules::fuzzy_rules! {
+    /// Names that lints on public fields would object to.
+    pub system Fan {
+        input fan_heat: degree;
+        input fan_load: degree;
+        input _fan_spare: degree;
+        output fan_on: degree;
+        rules { if fan_heat or fan_load then fan_on; }
+    }
+}

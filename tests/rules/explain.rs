@@ -1,6 +1,6 @@
 //! Traces, and the description that lets generic code show them.
 
-use fuzzy_rules::{FuzzySystem, FuzzyTrace, Value, VariableKind, fuzzy_rules};
+use fuzzy_rules::{FuzzySystem, FuzzyTrace, VariableKind, VariableValue, fuzzy_rules};
 
 use crate::assert_near;
 use crate::systems::Rocket;
@@ -56,6 +56,31 @@ Guard
     assert_eq!(Guard { noise: 12.0, stance: Stance::Crouched }.explain().to_string(), expected);
     let nan = Guard { noise: f32::NAN, stance: Stance::Standing }.explain();
     assert!(nan.to_string().contains("noise = NaN\n"), "{nan}");
+    let near = Guard { noise: 10.0001, stance: Stance::Standing }.explain();
+    assert!(near.to_string().contains("noise = 10, just outside 0..=10"), "{near}");
+}
+
+#[test]
+fn a_trace_can_follow_a_previous_output() {
+    fuzzy_rules! {
+        system Heater {
+            input cold: degree;
+            output power by blend default previous(5) { full: 100 }
+            rules { if cold then power is full; }
+        }
+    }
+    let (warm, before) = (Heater { cold: 0.0 }, HeaterOutput { power: 70.0 });
+    assert_eq!(warm.explain().output.power, 5.0);
+    assert_eq!(warm.explain_after(before).output, before);
+    assert_eq!(FuzzySystem::explain_after(&warm, before).output, before);
+}
+
+#[test]
+fn values_line_up_in_columns() {
+    use VariableValue::{Bool, Number, Variant};
+    assert_eq!(format!("{:6}|{:<6}|", Number(1.5), Number(1.5)), "   1.5|1.5   |");
+    assert_eq!(format!("{:6.2}|{:6.2}", Number(1.5), Bool(false)), "  1.50| false");
+    assert_eq!(format!("{:*^7}|{:2}", Variant("Größe"), Number(2e-5)), "*Größe*|2.00e-5");
 }
 
 #[test]
@@ -81,12 +106,12 @@ fn an_overlay_can_read_any_system() {
     );
 
     assert_eq!(
-        [0, 1, 2].map(|input| trace.input(input)),
-        [Some(Value::Number(10.0)), Some(Value::Variant("Standing")), None]
+        [0, 1, 2].map(|input| trace.input_value(input)),
+        [Some(VariableValue::Number(10.0)), Some(VariableValue::Variant("Standing")), None]
     );
     assert_eq!(
-        [0, 1].map(|output| trace.output(output)),
-        [Some(Value::Bool(false)), Some(Value::Number(11.0))]
+        [0, 1].map(|output| trace.output_value(output)),
+        [Some(VariableValue::Bool(false)), Some(VariableValue::Number(11.0))]
     );
     assert_eq!(
         [trace.input_degree(1, 0), trace.input_degree(1, 2), trace.input_degree(2, 0)],

@@ -41,8 +41,10 @@ fn nodes_describe_the_tree_root_first() {
     assert_eq!((root.label, root.doc), (Some("Armed"), "Have you got a weapon?"));
     let branches: Vec<_> = root.branches.iter().map(|it| (it.answer, it.node)).collect();
     assert_eq!(branches, [("yes", 1), ("no", 4)]);
-    let TreeNode::SubTree(_, callee) = Guard::NODES[1] else { panic!("a sub-tree") };
-    assert_eq!((callee().name, callee().nodes.len()), ("Combat", 7));
+    assert!(matches!(Guard::NODES[1], TreeNode::SubTree(_)));
+    let callee = Guard::NODES[1].sub_tree().unwrap();
+    assert_eq!((callee.name, callee.nodes.len()), ("Combat", 7));
+    assert!(Guard::NODES[0].sub_tree().is_none());
 }
 
 #[test]

@@ -72,6 +72,37 @@ fn the_choice_is_stored_before_its_branch_runs() {
 }
 
 #[test]
+fn a_path_says_which_choices_were_held() {
+    decision_tree! {
+        tree Day(holds: &mut [Hold; 2], now: u32) -> u8 {
+            /// Plan
+            best hold(holds[0], now, 10) { 1 => if now < 99 { tree Hour(&mut holds[1], now) } else { 9 } }
+        }
+
+        tree Hour(hold: &mut Hold, now: u32) -> u8 {
+            /// Task
+            random(0.0) hold(*hold, now, 4) { 1 => 1, 2 => 2 }
+        }
+    }
+    let mut holds = [Hold::new(); 2];
+    let paths = [0, 3, 8, 10].map(|now| Day::explain(&mut holds, now).1);
+    let held = |path: fuzzy_rules::TreePath| {
+        Vec::from_iter(path.steps().filter(|step| step.held).map(|step| step.node.info().doc))
+    };
+    assert_eq!(paths.map(held), [vec![], vec!["Plan", "Task"], vec!["Plan"], vec!["Task"]]);
+    let text = paths[2].to_string();
+    assert!(
+        text.starts_with("Plan -> 1 (held)\n") && text.contains("Task -> weight 1\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn new_state_is_the_default() {
+    assert_eq!((Hold::new(), Latch::new()), Default::default());
+}
+
+#[test]
 fn a_latch_changes_only_at_its_two_thresholds() {
     decision_tree! {
         tree Flees(afraid: &mut Latch, hp: u8) -> bool {

@@ -31,7 +31,7 @@ pub struct VariableInfo {
 }
 
 /// What a variable's field holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum VariableKind {
     /// A float with terms.

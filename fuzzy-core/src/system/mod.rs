@@ -4,10 +4,14 @@ pub mod batch;
 mod description;
 mod input_error;
 mod trace;
+mod value;
 
 pub use description::{SystemInfo, TermInfo, VariableInfo, VariableKind, describe};
 pub use input_error::{InputError, InputProblem, check_input};
-pub use trace::{FuzzyTrace, Value, widened, write_trace};
+pub use trace::{FuzzyTrace, widened, write_trace};
+pub use value::VariableValue;
+
+use crate::Generated;
 
 /// A system declared with `fuzzy_rules!`, for code that works with any of them.
 ///
@@ -47,6 +51,10 @@ pub trait FuzzySystem: Copy + Generated {
     #[must_use]
     fn explain(&self) -> Self::Trace;
 
+    /// As [`explain`](Self::explain), with the outputs of [`eval_after`](Self::eval_after).
+    #[must_use]
+    fn explain_after(&self, previous: Self::Output) -> Self::Trace;
+
     /// `eval_after` in a form that a loop can vectorise, if the system has one.
     #[doc(hidden)]
     const STRAIGHT_LINE: bool;
@@ -54,7 +62,3 @@ pub trait FuzzySystem: Copy + Generated {
     #[doc(hidden)]
     fn eval_straight_line(&self, previous: Self::Output) -> Self::Output;
 }
-
-/// Keeps the public traits closed, so that they can grow.
-#[doc(hidden)]
-pub trait Generated {}

@@ -21,7 +21,7 @@ pub trait Float:
 #[diagnostic::on_unimplemented(
     message = "a score, weight or roll must be `f32` or `f64`, not `{Self}`",
     label = "expected a float",
-    note = "convert an integer with `as f32`"
+    note = "convert an integer with `as f32`, and an `Option` with `unwrap_or`"
 )]
 pub trait Number {
     /// Whether this is `f64`.

@@ -67,7 +67,7 @@ impl TreeDiagram {
         let caption = Caption(self.format, node);
         let (attributes, open, close) = match node {
             TreeNode::Action(_) => (", style=rounded", "([", "])"),
-            TreeNode::SubTree(..) => (", peripheries=2", "[[", "]]"),
+            TreeNode::SubTree(_) => (", peripheries=2", "[[", "]]"),
             _ => ("", "[", "]"),
         };
         match self.format {

@@ -2,6 +2,8 @@
 
 use core::ptr;
 
+use crate::Generated;
+
 /// A node of a decision tree, as listed in the tree's `NODES`.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -14,8 +16,8 @@ pub enum TreeNode {
     Best(NodeInfo),
     /// `random`, with or without `hold`.
     Random(NodeInfo),
-    /// `tree Other(args)`. The function gives the other tree.
-    SubTree(NodeInfo, fn() -> &'static TreeInfo),
+    /// `tree Other(args)`.
+    SubTree(NodeInfo),
     /// Any other Rust, a branch with no tail, or a missing `else`.
     Action(NodeInfo),
 }
@@ -28,16 +30,14 @@ impl TreeNode {
             | Self::Match(info)
             | Self::Best(info)
             | Self::Random(info)
-            | Self::SubTree(info, _)
+            | Self::SubTree(info)
             | Self::Action(info) => info,
         }
     }
 
-    pub(super) fn sub_tree(&self) -> Option<&'static TreeInfo> {
-        match self {
-            Self::SubTree(_, tree) => Some(tree()),
-            _ => None,
-        }
+    /// The tree that a [`SubTree`](Self::SubTree) calls.
+    pub fn sub_tree(&self) -> Option<&'static TreeInfo> {
+        self.info().callee.map(|tree| tree())
     }
 }
 
@@ -53,6 +53,9 @@ pub struct NodeInfo {
     pub code: &'static str,
     /// Its branches in source order. An action or a sub-tree has none.
     pub branches: &'static [TreeBranch],
+    pub(super) holds: bool,
+    /// A function, so that trees can refer to each other.
+    callee: Option<fn() -> &'static TreeInfo>,
 }
 
 /// One way out of a node.
@@ -87,7 +90,7 @@ impl TreeInfo {
     message = "`{Self}` is not the node enum of a decision tree",
     label = "expected a label, such as `CombatNode::InReach`"
 )]
-pub trait NodeLabel: Copy {
+pub trait NodeLabel: Copy + Generated {
     #[doc(hidden)]
     fn locate(self) -> (&'static TreeInfo, usize);
 }
@@ -104,7 +107,18 @@ pub const fn node(
     code: &'static str,
     branches: &'static [TreeBranch],
 ) -> NodeInfo {
-    NodeInfo { label: if label.is_empty() { None } else { Some(label) }, doc, code, branches }
+    let label = if label.is_empty() { None } else { Some(label) };
+    NodeInfo { label, doc, code, branches, holds: false, callee: None }
+}
+
+/// Marks a choice as having a `hold`.
+pub const fn holding(node: NodeInfo) -> NodeInfo {
+    NodeInfo { holds: true, ..node }
+}
+
+/// Builds a [`TreeNode::SubTree`].
+pub const fn sub_tree(node: NodeInfo, callee: fn() -> &'static TreeInfo) -> TreeNode {
+    TreeNode::SubTree(NodeInfo { callee: Some(callee), ..node })
 }
 
 /// Builds a [`TreeBranch`].

@@ -33,6 +33,10 @@ struct Route {
     /// The statements before the very last node returned early.
     fell_short: bool,
     truncated: bool,
+    /// How many nodes with a `hold` were passed.
+    holds: u8,
+    /// A bit for each of those, the first lowest: whether its earlier choice stood.
+    kept: u32,
 }
 
 /// One node on a [`TreePath`]. `Display` prints its line.
@@ -49,6 +53,9 @@ pub struct TreeStep {
     pub node: &'static TreeNode,
     /// The branch taken: none for an action or a sub-tree, or if the question returned early.
     pub branch: Option<&'static TreeBranch>,
+    /// Whether a `hold` kept the branch from an earlier decision. A path records this for its first
+    /// 32 nodes that have one.
+    pub held: bool,
 }
 
 impl TreePath {
@@ -56,9 +63,15 @@ impl TreePath {
     pub fn steps(&self) -> impl Iterator<Item = TreeStep> + Clone + use<> {
         let route = self.route;
         let first = self.root.and_then(|tree| route.step(tree, 0, 0));
-        iter::successors(first, move |step| match step.branch {
+        let steps = iter::successors(first, move |step| match step.branch {
             Some(branch) => route.step(step.tree, step.depth, branch.node),
             None => route.step(step.node.sub_tree()?, step.depth + 1, 0),
+        });
+        steps.scan(route.kept, |kept, step| {
+            let holds = step.node.info().holds;
+            let held = holds && *kept & 1 == 1;
+            *kept >>= u32::from(holds);
+            Some(TreeStep { held, ..step })
         })
     }
 
@@ -89,7 +102,7 @@ impl Route {
         let node = tree.nodes.get(index)?;
         // Nodes are in source order, so the end lies under the last branch that is not past it.
         let branch = node.info().branches.iter().rfind(|branch| branch.node <= end);
-        Some(TreeStep { tree, depth, index, node, branch })
+        Some(TreeStep { tree, depth, index, node, branch, held: false })
     }
 
     #[inline]
@@ -125,6 +138,15 @@ impl Recorder for &mut TreePath {
     #[inline]
     fn reach(&mut self, node: u16) {
         self.route.end_at(node, false);
+    }
+
+    #[inline]
+    fn hold(&mut self, kept: bool) {
+        let route = &mut self.route;
+        if !route.truncated {
+            route.kept |= u32::from(kept).unbounded_shl(route.holds.into());
+            route.holds = route.holds.saturating_add(1);
+        }
     }
 }
 
@@ -190,7 +212,8 @@ impl Display for TreeStep {
             (false, true) => write!(f, "{doc} ({code})")?,
             (false, false) => write!(f, "{doc}")?,
         }
-        self.branch.map_or(Ok(()), |branch| write!(f, " -> {}", OneLine(branch.answer)))
+        let held = if self.held { " (held)" } else { "" };
+        self.branch.map_or(Ok(()), |branch| write!(f, " -> {}{held}", OneLine(branch.answer)))
     }
 }
 

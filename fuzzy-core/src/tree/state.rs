@@ -12,6 +12,11 @@ pub struct Hold {
 }
 
 impl Hold {
+    /// An empty one, like the default.
+    pub const fn new() -> Self {
+        Self::from_bits(0)
+    }
+
     /// The state for a save file: the arm, counted from 1, in the high 32 bits, and the time of
     /// the choice in the low 32. An empty `Hold` is 0. Every release keeps this layout.
     pub const fn to_bits(self) -> u64 {
@@ -61,6 +66,11 @@ pub struct Latch {
 }
 
 impl Latch {
+    /// One that is off, like the default.
+    pub const fn new() -> Self {
+        Self::from_bits(0)
+    }
+
     /// Turns on if `on`, otherwise off if `off`, otherwise stays. Returns the new state.
     #[inline]
     pub const fn update(&mut self, on: bool, off: bool) -> bool {

@@ -33,6 +33,8 @@ pub trait Recorder {
     fn approach(&mut self, node: u16);
     /// `node` is about to be evaluated.
     fn reach(&mut self, node: u16);
+    /// A node with a `hold` keeps its earlier choice, or does not.
+    fn hold(&mut self, kept: bool);
 }
 
 /// The recorder of `decide`, which compiles to nothing.
@@ -44,6 +46,7 @@ impl Recorder for Silent {
     fn enter(&mut self) {}
     fn approach(&mut self, _: u16) {}
     fn reach(&mut self, _: u16) {}
+    fn hold(&mut self, _: bool) {}
 }
 
 /// A type that a missing `else` can give. The facade does not export it, which seals it.

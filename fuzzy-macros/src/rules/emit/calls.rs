@@ -88,12 +88,19 @@ impl Context<'_> {
                 #[inline]
                 #[must_use]
                 pub fn explain(&self) -> #trace {
+                    self.explain_after(#first)
+                }
+
+                /// As `explain`, with the outputs of `eval_after`.
+                #[inline]
+                #[must_use]
+                pub fn explain_after(&self, previous: #output) -> #trace {
                     #explain
                 }
             }
 
             #[automatically_derived]
-            impl #runtime::system::Generated for #name {}
+            impl #runtime::Generated for #name {}
 
             #[automatically_derived]
             impl #runtime::system::FuzzySystem for #name {
@@ -127,6 +134,11 @@ impl Context<'_> {
                 #[inline]
                 fn explain(&self) -> #trace {
                     #name::explain(self)
+                }
+
+                #[inline]
+                fn explain_after(&self, previous: #output) -> #trace {
+                    #name::explain_after(self, previous)
                 }
 
                 #[inline(always)]

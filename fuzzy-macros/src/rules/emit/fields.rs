@@ -10,7 +10,7 @@ use crate::rules::model::{Fallback, InputKind, Output, OutputKind, UserEnum};
 pub fn variant(choice: &UserEnum, index: usize) -> TokenStream {
     let path = &choice.path;
     let name = choice.variants.get(index).or(choice.variants.first()).map(|name| &name.ident);
-    quote!(<#path>::#name)
+    quote_spanned!(ours(Place::of(name).span())=> <#path>::#name)
 }
 
 impl Context<'_> {
@@ -26,9 +26,9 @@ impl Context<'_> {
                     let patterns = (0..choice.variants.len()).map(|index| variant(choice, index));
                     let numbers = (0..choice.variants.len()).map(|index| self.number(index as f64));
                     // A variant that is not listed is reported here, on the type's name.
-                    let value = quote!(input.#field);
-                    let matched = quote_spanned!(ours(Place::of(&choice.path).span())=> (#value));
-                    quote!(match #matched { #(#patterns => #numbers,)* })
+                    let (span, mut field) = (ours(Place::of(&choice.path).span()), field.clone());
+                    field.set_span(span);
+                    quote_spanned!(span=> match input.#field { #(#patterns => #numbers,)* })
                 }
             }
         });

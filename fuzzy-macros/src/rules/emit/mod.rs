@@ -30,6 +30,8 @@ struct Context<'a> {
     plan: Option<Plan>,
     /// The `#[cfg]` attributes, which each item needs.
     conditions: TokenStream,
+    /// Lets our own code use a `#[deprecated]` system. Empty otherwise, as `allow` fails under `forbid`.
+    own_uses: TokenStream,
     float: TokenStream,
     name: &'a Ident,
     output: Ident,
@@ -41,19 +43,21 @@ pub fn emit(runtime: &Runtime, definition: &Definition) -> TokenStream {
     let Definition { system, diagnostics, conditions, watched_file, .. } = definition;
     let base = system.name.text();
     let float = format_ident!("{}", system.precision.name());
+    let deprecated = definition.attributes.iter().any(|each| each.path().is_ident("deprecated"));
     let context = Context {
         runtime,
         definition,
         system,
         plan: (!diagnostics.has_errors()).then(|| plan::plan(system)),
         conditions: quote!(#(#conditions)*),
+        own_uses: if deprecated { quote!(#[allow(deprecated)]) } else { TokenStream::new() },
         float: quote!(::core::primitive::#float),
         name: &system.name.ident,
         output: Ident::new(&format!("{base}Output"), ours(system.name.ident.span())),
         trace: Ident::new(&format!("{base}Trace"), ours(system.name.ident.span())),
         module: format_ident!("__fuzzy_{base}"),
     };
-    let Context { conditions, module, .. } = &context;
+    let Context { conditions, own_uses, module, .. } = &context;
     let watched_file = watched_file.iter();
     let (structs, degree_structs, trace_struct) =
         (context.structs(), context.degree_structs(), context.trace_struct());
@@ -70,7 +74,7 @@ pub fn emit(runtime: &Runtime, definition: &Definition) -> TokenStream {
 
         #conditions
         #[doc(hidden)]
-        #[allow(clippy::approx_constant)]
+        #[allow(clippy::approx_constant, clippy::pub_underscore_fields)]
         mod #module {
             use #runtime as rt;
             #degree_structs
@@ -82,7 +86,8 @@ pub fn emit(runtime: &Runtime, definition: &Definition) -> TokenStream {
         const _: () = {
             #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#watched_file);)*
             #diagnostics
-            #(#impls)*
+            #own_uses
+            const _: () = { #(#impls)* };
         };
     }
 }

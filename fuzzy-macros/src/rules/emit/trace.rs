@@ -80,7 +80,7 @@ impl Context<'_> {
     }
 
     pub(super) fn trace_struct(&self) -> TokenStream {
-        let Self { system, conditions, name, output, trace, module, float, .. } = self;
+        let Self { system, conditions, own_uses, name, output, trace, module, float, .. } = self;
         let (visibility, derives, rules) =
             (&self.definition.visibility, self.trace_fields().derives(), system.rules.len());
         let docs = format!(
@@ -91,6 +91,7 @@ impl Context<'_> {
             #conditions
             #[doc = #docs]
             #derives
+            #own_uses
             #[non_exhaustive]
             #visibility struct #trace {
                 /// The inputs as they were given.
@@ -100,24 +101,25 @@ impl Context<'_> {
                 pub degrees: #module::Degrees,
                 /// The strength of each rule, in source order.
                 pub rules: [#float; #rules],
-                /// What `eval` gives.
+                /// What `eval`, or `eval_after`, gives.
                 pub output: #output,
             }
         }
     }
 
-    /// The body of `explain`.
+    /// The body of `explain_after`.
     pub(super) fn explain(&self) -> TokenStream {
         let Self { trace, module, .. } = self;
         quote! {
             let (degrees, rules) = #module::trace(__floats(self));
-            #trace { input: *self, degrees: #module::Degrees::new(&degrees), rules, output: self.eval() }
+            let output = self.eval_after(previous);
+            #trace { input: *self, degrees: #module::Degrees::new(&degrees), rules, output }
         }
     }
 
     pub(super) fn trace_impls(&self) -> TokenStream {
         let Self { runtime, system, trace, module, .. } = self;
-        let value = quote!(#runtime::system::Value);
+        let value = quote!(#runtime::system::VariableValue);
         let (option, index) = (quote!(::core::option::Option), quote!(::core::primitive::usize));
         let named = |choice: &UserEnum, place: &TokenStream| {
             let patterns = (0..choice.variants.len()).map(|index| variant(choice, index));
@@ -161,7 +163,7 @@ impl Context<'_> {
             #standard
 
             #[automatically_derived]
-            impl #runtime::system::Generated for #trace {}
+            impl #runtime::Generated for #trace {}
 
             #[automatically_derived]
             impl #runtime::system::FuzzyTrace for #trace {
@@ -171,12 +173,12 @@ impl Context<'_> {
                 }
 
                 #[inline]
-                fn input(&self, index: #index) -> #option<#value> {
+                fn input_value(&self, index: #index) -> #option<#value> {
                     #inputs
                 }
 
                 #[inline]
-                fn output(&self, index: #index) -> #option<#value> {
+                fn output_value(&self, index: #index) -> #option<#value> {
                     #outputs
                 }
 

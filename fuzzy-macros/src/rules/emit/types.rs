@@ -1,7 +1,7 @@
 //! The structs of inputs and outputs, and their standard traits.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Path, Token};
 
@@ -81,7 +81,11 @@ impl Context<'_> {
         let visibility = &self.definition.visibility;
         let field = |variable: Variable, own: TokenStream| {
             let (Name { ident, .. }, docs) = (system.name_of(variable), self.field_docs(variable));
-            quote!(#[doc = #docs] pub #ident: #own)
+            // An enum that is not `Copy` is then reported on its declaration.
+            let declared = quote_spanned!(ident.span()=> pub #ident: #own);
+            let spare = ident.to_string().starts_with('_');
+            let allowed = spare.then(|| quote!(#[allow(clippy::pub_underscore_fields)]));
+            quote!(#[doc = #docs] #allowed #declared)
         };
         let inputs = system.inputs.iter().enumerate().map(|(index, input)| {
             let own = match &input.kind {

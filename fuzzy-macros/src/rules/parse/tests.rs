@@ -132,7 +132,8 @@ fn enum_outputs_take_defaults_and_bands() {
 
 #[test]
 fn an_expectation_is_as_strict_as_its_digits() {
-    for (written, half) in [("5.25", 0.005), ("-5.250", 0.0005), ("5.2e-1", 0.005), ("5", 0.0)] {
+    let decimals = [("5.25", 0.005), ("-5.250", 0.0005), ("5.2e-1", 0.005)];
+    for (written, half) in decimals.into_iter().chain([("5", 0.0), ("5.", 0.0), ("5f32", 0.0)]) {
         let system = valid(&format!("expect {{ a: 0, b: 0, c: 0, x: 0 }} => {{ y: {written} }}"));
         let hair = system.expectations[0].outputs[0].tolerance - half;
         assert!(0.0 < hair && hair < 1e-5, "{written}: {hair}");

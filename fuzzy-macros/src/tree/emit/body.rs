@@ -192,11 +192,13 @@ fn unless_held(hold: &Hold, arms: usize, choose: &TokenStream) -> TokenStream {
     let [state, time, span, arm] = ["state", "now", "duration", "arm"].map(local);
     let now = quote_spanned!(start(now)=> let #time: __tree::Time = #now;);
     let duration = quote_spanned!(start(duration)=> let #span: __tree::Time = #duration;);
+    let recorded = record(quote!(hold(#arm != #arms)));
     quote!({
         let #state = #place;
         #now
         #duration
         let mut #arm = __tree::held(#state, #time, #span, #arms);
+        #recorded
         if #arm == #arms {
             #arm = #choose;
             #place = __tree::hold(#arm, #time);

@@ -190,6 +190,9 @@ fn node_enum(runtime: &Runtime, tree: &Tree) -> TokenStream {
         #visibility enum #name { #(#variants),* }
 
         #(#cfgs)*
+        impl #runtime::Generated for #name {}
+
+        #(#cfgs)*
         impl #runtime::tree::NodeLabel for #name {
             fn locate(self) -> (&'static #runtime::tree::TreeInfo, #core::primitive::usize) {
                 match self { #(#arms),* }

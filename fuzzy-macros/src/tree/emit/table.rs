@@ -22,9 +22,12 @@ pub fn nodes(runtime: &Runtime, tree: &Tree) -> Vec<TokenStream> {
         let (label, doc, code) = (node.label_text(), doc(runtime, &node.doc), node.code());
         let (answers, children) =
             (node.answers(), children.into_iter().map(Literal::usize_unsuffixed));
-        let info = quote! {
+        let mut info = quote! {
             __tree::node(#label, #doc, #code, &[#(__tree::branch(#answers, #children)),*])
         };
+        if let Kind::Choice { hold: Some(_), .. } = node.kind {
+            info = quote!(__tree::holding(#info));
+        }
         entries.push(match &node.kind {
             Kind::If { .. } => quote!(__tree::TreeNode::If(#info)),
             Kind::Match { .. } => quote!(__tree::TreeNode::Match(#info)),
@@ -34,7 +37,7 @@ pub fn nodes(runtime: &Runtime, tree: &Tree) -> Vec<TokenStream> {
                 let (callee, _) = callee(tree, path, "info");
                 let scoped =
                     in_scope.iter().rfold(callee, |inner, import| quote!({ #import #inner }));
-                quote!(__tree::TreeNode::SubTree(#info, #scoped))
+                quote!(__tree::sub_tree(#info, #scoped))
             }
             Kind::Action { .. } | Kind::NoTail | Kind::MissingElse | Kind::Invalid(_) => {
                 quote!(__tree::TreeNode::Action(#info))

@@ -7,9 +7,12 @@ use syn::{Attribute, Error, Expr, Meta, Pat, Result, Stmt, Token, token};
 
 use super::header::refuse_conditional;
 use super::lookahead::{self, Keyword, is_word};
-use super::{as_block, fragments, inside};
+use super::{as_block, fragments, inside, slips};
 use crate::diagnostic::{Diagnostics, Place};
 use crate::tree::model::{Arm, Case, Doc, Hold, Kind, Node, bare};
+
+pub const RANDOM_USAGE: &str =
+    "`random` takes one roll; write `random(roll)`, with a float in `0..1`";
 
 /// The nodes of a tree's body, and the labels of its unreadable branches.
 pub fn parse(body: &Group, found: &mut Diagnostics) -> (Vec<Node>, Vec<Ident>) {
@@ -149,8 +152,7 @@ impl Body<'_> {
     fn choice(&mut self, keyword: Keyword, input: ParseStream) -> Result<Kind> {
         let (mut roll, mut hold, mut head) = (None, None, "score");
         if let Keyword::Random = keyword {
-            let usage = "`random` takes one roll; write `random(roll)`, with a float in `0..1`";
-            let [only] = arguments(input, usage)?;
+            let [only] = arguments(input, RANDOM_USAGE)?;
             (roll, head) = (Some(only), "weight");
         }
         if is_word(input.cursor(), "hold") {
@@ -165,7 +167,7 @@ impl Body<'_> {
             hold = Some(Box::new(Hold { place, now, duration }));
         }
         let list = block(input, "the arms")?;
-        let arms = self.arms(&list, head, Expr::parse)?;
+        let arms = self.arms(&list, head, score)?;
         if arms.is_empty() {
             let message = format!("there is nothing to choose from; add `{head} => branch` arms");
             return Err(Error::new(list.span(), message));
@@ -261,6 +263,14 @@ fn subject(input: ParseStream, what: &str) -> Result<Expr> {
     Ok(subject)
 }
 
+/// The head of an arm of `best` or `random`.
+fn score(input: ParseStream) -> Result<Expr> {
+    if (input.peek(Token![_]) || input.peek(Token![else])) && input.peek2(Token![=>]) {
+        return Err(input.error("every arm here needs a number; write a constant, as in `0.5 =>`"));
+    }
+    input.parse()
+}
+
 /// The next statement, or none if all that is left is an action.
 fn statement(input: ParseStream) -> Result<Option<Stmt>> {
     if let Some(binding) = fragments::binding(input)? {
@@ -279,20 +289,23 @@ fn statement(input: ParseStream) -> Result<Option<Stmt>> {
         }
         Err(error) => {
             let ahead = input.fork();
-            match ahead.call(Expr::parse_with_earlier_boundary_rule) {
-                Ok(_) if ahead.is_empty() => Ok(None),
+            let error = match ahead.call(Expr::parse_with_earlier_boundary_rule) {
+                Ok(_) if ahead.is_empty() => return Ok(None),
                 Err(_) if lookahead::decision(input) => {
                     let remedy = "only the tail of a branch is a node, so this is plain Rust";
-                    Err(Error::new(error.span(), format!("{error}; {remedy}")))
+                    Error::new(error.span(), format!("{error}; {remedy}"))
                 }
-                _ => Err(error),
-            }
+                _ => error,
+            };
+            Err(slips::cause(input).unwrap_or(error))
         }
     }
 }
 
 fn action(input: ParseStream) -> Result<Expr> {
-    Ok(match input.call(Expr::parse_with_earlier_boundary_rule)? {
+    let start = input.fork();
+    let value = input.call(Expr::parse_with_earlier_boundary_rule);
+    Ok(match value.map_err(|error| slips::cause(&start).unwrap_or(error))? {
         // These parentheses speak to the macro; rustc would call them unnecessary.
         Expr::Paren(plain) if matches!(*plain.expr, Expr::If(_) | Expr::Match(_)) => *plain.expr,
         value => value,

@@ -4,6 +4,7 @@ mod body;
 mod fragments;
 mod header;
 mod lookahead;
+mod slips;
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;

@@ -2,7 +2,7 @@
 
 use fuzzy_rules::__private::math::Float;
 use fuzzy_rules::__private::system::batch::{self, Level};
-use fuzzy_rules::{FuzzySystem, FuzzyTrace, Value};
+use fuzzy_rules::{FuzzySystem, FuzzyTrace, VariableValue};
 
 pub struct Evaluated {
     pub strengths: Vec<f64>,
@@ -43,8 +43,8 @@ fn compare(
     let bits = |values: &[f64]| values.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
     let check = |(row, outputs): (usize, Vec<f64>)| {
         let (trace, system) = (traces[row], traces[row].system());
-        let number = |output| match trace.output(output) {
-            Some(Value::Number(number)) => number,
+        let number = |output| match trace.output_value(output) {
+            Some(VariableValue::Number(number)) => number,
             other => panic!("{other:?}"),
         };
         let explained: Vec<f64> = (0..outputs.len()).map(number).collect();

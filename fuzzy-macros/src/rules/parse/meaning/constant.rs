@@ -11,7 +11,8 @@ use crate::rules::parse::syntax::item;
 use crate::rules::parse::syntax::token::Word;
 
 /// What a system's struct already has.
-const METHODS: [&str; 5] = ["eval", "eval_after", "eval_batch", "check", "explain"];
+const METHODS: [&str; 6] =
+    ["eval", "eval_after", "eval_batch", "check", "explain", "explain_after"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {

@@ -207,7 +207,8 @@ pub fn list(mut cursor: Cursor) -> Parsed<Vec<Expr>> {
 fn number(literal: &Lit, cursor: &Cursor) -> Parsed<Form> {
     let (digits, is_decimal) = match literal {
         Lit::Int(integer) => (integer.base10_digits(), false),
-        Lit::Float(decimal) => (decimal.base10_digits(), true),
+        // `5.` is Rust's way to write a whole number.
+        Lit::Float(decimal) => (decimal.base10_digits(), !decimal.base10_digits().ends_with('.')),
         _ => return Err(not_a_number(cursor)),
     };
     let suffix = literal.suffix();

@@ -267,6 +267,10 @@ fn statement(cursor: &mut Cursor, what: &str) -> Parsed<Statement> {
         return Err(cursor.error(1, message));
     }
     let (hedges, term) = phrase(cursor, "a term")?;
+    if cursor.at("::") {
+        let message = format!("a variant stands alone in a rule; remove `{term}::`");
+        return Err(Diagnostic::error(&term.place(), message));
+    }
     // In `x is low adn y is high`, the typo has been read as the term.
     if let (Some(_), "is") = (hedges.last().filter(|last| !is_hedge(last)), cursor.keyword_at(1))
         && let Some(meant) = nearest(&term.text, JOINTS)

@@ -10,7 +10,7 @@ use core::fmt::{self, Write};
 use core::hash::Hasher;
 
 use fnv::FnvHasher;
-use fuzzy_rules::{FuzzySystem, FuzzyTrace, Value};
+use fuzzy_rules::{FuzzySystem, FuzzyTrace, VariableValue};
 use inputs::{Float, Inputs};
 #[cfg(not(target_os = "none"))]
 use platform::main;
@@ -57,7 +57,7 @@ where
         S::eval_batch(&batch, &mut outputs);
         for (item, batched) in batch.iter().zip(outputs) {
             let (single, trace) = (bits(item.eval()), item.explain());
-            let Some(Value::Number(explained)) = trace.output(0) else {
+            let Some(VariableValue::Number(explained)) = trace.output_value(0) else {
                 panic!("the output of {name} is not a number");
             };
             assert_eq!(single, bits(batched), "eval and eval_batch differ for {name}");

@@ -1,0 +1,112 @@
+//! Likely causes, for code that is not Rust. syn would only name the token that it expected.
+
+use proc_macro2::{Delimiter, Group, Spacing, TokenTree};
+use syn::Error;
+use syn::parse::ParseStream;
+
+/// A better error for the statement or action that starts at `input`, if it holds a known slip.
+pub fn cause(input: ParseStream) -> Option<Error> {
+    let tokens: Vec<TokenTree> = input.cursor().token_stream().into_iter().collect();
+    let ends = |at: usize| {
+        let goes_on = |next: &TokenTree| is_word(next, "else") || is_mark(next, ".?");
+        is_mark(&tokens[at], ";,")
+            || group(&tokens[at], Delimiter::Brace).is_some()
+                && !tokens.get(at + 1).is_some_and(goes_on)
+    };
+    let own = &tokens[..(0..tokens.len()).find(|&at| ends(at)).map_or(tokens.len(), |at| at + 1)];
+    // The first makes the whole `if` look like plain Rust, and so every node in it misplaced.
+    struct_in_condition(own).or_else(|| misplaced_node(own))
+}
+
+/// `if Rocket { distance }.eval().desire > 50.0`
+fn struct_in_condition(tokens: &[TokenTree]) -> Option<Error> {
+    let mut in_condition = false;
+    for (at, token) in tokens.iter().enumerate() {
+        in_condition |= is_word(token, "if") || is_word(token, "match");
+        let Some(braces) = group(token, Delimiter::Brace) else { continue };
+        if std::mem::take(&mut in_condition)
+            && let TokenTree::Ident(name) = &tokens[at - 1]
+            && name.to_string().starts_with(char::is_uppercase)
+            && tokens.get(at + 1).is_some_and(|next| is_mark(next, "."))
+            && !has_arms(braces)
+        {
+            let message = format!(
+                "a struct in a condition needs parentheses, as in Rust; write `({name} {{ ... }})`"
+            );
+            return Some(Error::new(name.span(), message));
+        }
+    }
+    None
+}
+
+/// `let x = best { ... };`, `Some(tree Other())` or `random { ... }`.
+fn misplaced_node(tokens: &[TokenTree]) -> Option<Error> {
+    let opens = |at: usize, delimiter| tokens.get(at).and_then(|token| group(token, delimiter));
+    let opens_arms = |at: usize| {
+        opens(at, Delimiter::Brace).is_some_and(has_arms)
+            || tokens.get(at).is_some_and(|token| is_word(token, "hold"))
+    };
+    // In `match best { a => b }` the word is a variable.
+    let mut in_scrutinee = false;
+    for (at, token) in tokens.iter().enumerate() {
+        let is_node = match token {
+            TokenTree::Group(inner) => {
+                in_scrutinee &= inner.delimiter() != Delimiter::Brace;
+                let inside: Vec<TokenTree> = inner.stream().into_iter().collect();
+                let of_macro = at > 0 && is_mark(&tokens[at - 1], "!");
+                match misplaced_node(&inside) {
+                    Some(error) if !of_macro => return Some(error),
+                    _ => false,
+                }
+            }
+            _ if in_scrutinee => false,
+            _ if is_word(token, "random") && opens_arms(at + 1) => {
+                return Some(Error::new(token.span(), super::body::RANDOM_USAGE));
+            }
+            _ if is_word(token, "random") => {
+                opens(at + 1, Delimiter::Parenthesis).is_some() && opens_arms(at + 2)
+            }
+            _ if is_word(token, "best") => opens_arms(at + 1),
+            _ if is_word(token, "tree") => tokens.get(at + 1).is_some_and(|next| {
+                matches!(next, TokenTree::Ident(_))
+                    && !["as", "else", "if", "in"].iter().any(|word| is_word(next, word))
+            }),
+            _ => {
+                in_scrutinee = is_word(token, "match");
+                false
+            }
+        };
+        if is_node {
+            let message = format!(
+                "only the tail of a branch is a node, so `{token}` cannot stand here; make it the \
+                 tail, or call another tree's `decide`"
+            );
+            return Some(Error::new(token.span(), message));
+        }
+    }
+    None
+}
+
+fn has_arms(braces: &Group) -> bool {
+    let tokens: Vec<TokenTree> = braces.stream().into_iter().collect();
+    tokens.windows(2).any(|pair| {
+        matches!(&pair[0], TokenTree::Punct(first) if first.spacing() == Spacing::Joint)
+            && is_mark(&pair[0], "=")
+            && is_mark(&pair[1], ">")
+    })
+}
+
+fn group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {
+    match token {
+        TokenTree::Group(group) if group.delimiter() == delimiter => Some(group),
+        _ => None,
+    }
+}
+
+fn is_word(token: &TokenTree, wanted: &str) -> bool {
+    matches!(token, TokenTree::Ident(word) if word == wanted)
+}
+
+fn is_mark(token: &TokenTree, any_of: &str) -> bool {
+    matches!(token, TokenTree::Punct(mark) if any_of.contains(mark.as_char()))
+}
