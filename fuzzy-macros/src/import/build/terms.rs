@@ -94,18 +94,22 @@ pub fn value(
     Ok(match &term.meaning {
         Meaning::Unreadable => Value::Expr(0.0.into()),
         Meaning::Constant(value) => Value::Expr((*value).into()),
-        Meaning::Linear(numbers) if (inputs..=inputs + 1).contains(&numbers.len()) => {
-            Value::Expr(linear(&numbers[..inputs], numbers.get(inputs).copied().unwrap_or(0.0)))
-        }
         Meaning::Linear(numbers) => {
-            let message = format!(
-                "`Linear` takes a factor for each input and then a constant, which makes {} \
-                 numbers, not {}",
-                inputs + 1,
-                numbers.len()
-            );
-            report.error(term.line, message);
-            Value::Expr(0.0.into())
+            let (factors, rest) = numbers.split_at(inputs.min(numbers.len()));
+            if factors.len() < inputs || rest.len() > 1 {
+                let reading = match rest {
+                    [] => "the missing ones are 0",
+                    _ => "the last is the constant",
+                };
+                let message = format!(
+                    "`Linear` takes a factor for each input and then a constant, which makes {} \
+                     numbers, not {}; as in fuzzylite, {reading}",
+                    inputs + 1,
+                    numbers.len()
+                );
+                report.quirk(term.line, message);
+            }
+            Value::Expr(linear(factors, rest.last().copied().unwrap_or(0.0)))
         }
         Meaning::Formula(formula) => {
             formula_value(formula, term, output, scope, report).unwrap_or(Value::Expr(0.0.into()))

@@ -57,14 +57,21 @@ pub fn term(class: &str, words: &[&str], line: Line, report: &mut Report) -> Opt
         (Class::Linear, Ok(numbers)) => Ok(Meaning::Linear(numbers)),
         (Class::Constant, Ok(numbers)) => match numbers[..] {
             [value] => Ok(Meaning::Constant(value)),
+            [] => {
+                report.quirk(line, "the constant has no number, so it is NaN; give it one");
+                Ok(Meaning::Constant(f64::NAN))
+            }
             _ => Err(wrong_count(class, 1, numbers.len())),
         },
         (Class::Shape(..) | Class::Discrete, Ok(numbers)) if numbers.is_empty() => {
             report.quirk(line, "the term has no numbers, so it is read as 0 everywhere");
             Ok(Meaning::Shape(Curve::flat(0.0).into()))
         }
-        (Class::Discrete, Ok(numbers)) => points(&numbers)
-            .and_then(|points| scaled(Curve::through(&points), numbers.get(2 * points.len()))),
+        (Class::Discrete, Ok(numbers)) => {
+            let (pairs, height) = numbers.split_at(numbers.len() / 2 * 2);
+            points(without_level_tails(pairs))
+                .and_then(|points| scaled(Curve::through(&points), height.first()))
+        }
         (Class::Shape(count, _), Ok(numbers)) if numbers.len() < count => {
             Err(wrong_count(class, count, numbers.len()))
         }
@@ -88,6 +95,17 @@ pub fn term(class: &str, words: &[&str], line: Line, report: &mut Report) -> Opt
         }
     };
     report.keep(line, meaning)
+}
+
+/// A point at infinity that is level with its neighbour adds nothing, since end values hold.
+fn without_level_tails(mut pairs: &[f64]) -> &[f64] {
+    if matches!(*pairs, [f64::NEG_INFINITY, tail, _, next, ..] if tail == next) {
+        pairs = &pairs[2..];
+    }
+    if matches!(*pairs, [.., _, next, f64::INFINITY, tail] if tail == next) {
+        pairs = &pairs[..pairs.len() - 2];
+    }
+    pairs
 }
 
 fn scaled(curve: Curve, height: Option<&f64>) -> Result<Meaning, String> {

@@ -42,6 +42,7 @@ fn fll() {
         ("Ramp 10 0", "Ramp 10 0 1 7", "the rest are ignored"),
         ("Ramp 10 0", "Ramp 10 0\nterm: low Ramp 10 0", "they are alike"),
         ("Ramp 10 0", "Ramp 10 0\nterm: new Triangle nan nan nan", "0 everywhere"),
+        ("Ramp 10 0", "Discrete -inf 1 0 1 10 0 inf 0", ""),
         ("Ramp 10 0", "Function 1 - heat / 1e+1", ""),
         ("Ramp 10 0", "Ramp 10 0\nterm: new Triangle", "has no numbers"),
         ("RuleBlock:", "term: spare Linear 1 2\nRuleBlock:", "needs shapes"),
@@ -241,6 +242,18 @@ fn fuzzylite_locks_in_fcl_and_fis() {
 fn matlab_makes_a_step_of_a_backward_curve() {
     let edits = [("'trimf',[-10 0 10]", "'zmf',[6 2]"), ("'trimf',[0 10 20]", "'smf',[6 2]")];
     edited(FIS, &edits).gives(&[3.9], 5.0).gives(&[4.0], 15.0).gives(&[4.1], 25.0);
+}
+
+#[test]
+fn fuzzylite_values_with_too_few_or_too_many_numbers() {
+    let value = |slow| {
+        let weighted = ("Centroid 100", "WeightedAverage");
+        edited(FLL, &[weighted, ("Triangle 0 5 10", slow), ("Triangle 20 25 30", "Constant 8")])
+    };
+    value("Linear 2").gives(&[2.5], 0.75 * 5.0 + 2.0).is_quiet();
+    value("Linear 2 9 3").gives(&[2.5], 0.75 * 8.0 + 2.0).warns("the last is the constant");
+    value("Linear").gives(&[2.5], 2.0).warns("the missing ones are 0");
+    value("Constant").gives(&[2.5], f64::NAN).warns("no number");
 }
 
 #[test]

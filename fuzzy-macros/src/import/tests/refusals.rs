@@ -70,7 +70,6 @@ fn fll() {
         edited(FLL, &[("Centroid 100", "WeightedAverage"), ("Triangle 0 5 10", slow), ("Triangle 20 25 30", fast)])
     };
     weighted("Constant 1", "Ramp 0 1").is_refused(9, "mixes values and shapes");
-    weighted("Constant 1", "Linear 1 2 3").is_refused(11, "makes 2 numbers, not 3");
     weighted("Constant 1", "Function fan + 1").is_refused(11, "before it has a value");
     weighted("Constant 1", "Function hat").is_refused(11, "did you mean `heat`?");
 }
