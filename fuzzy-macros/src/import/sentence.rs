@@ -218,7 +218,11 @@ impl<'a> Parser<'a, '_> {
         let name = self.name("a variable")?;
         let variable = self.scope.variable(name, self.line, self.report)?;
         self.expect("is", "`is`")?;
+        let enclosed = self.is_fuzzylite() && self.eat("(");
         let (hedges, word) = self.hedged_word()?;
+        if enclosed {
+            self.expect(")", "`)`")?;
+        }
         let plain = if word == "any" && self.is_fuzzylite() {
             Condition::Constant(1.0)
         } else {

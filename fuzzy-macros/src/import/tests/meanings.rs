@@ -31,6 +31,7 @@ fn fll() {
         ("InputVariable: heat", "InputVariable: he at", ""),
         ("0 10\n", "+0.0 1E1 # note: this\n", ""),
         ("heat is low", "((heat is not not low))", ""),
+        ("heat is low", "heat is (not high)", ""),
         ("Centroid 100", "CenterOfGravity", ""),
         ("General", "none", ""),
         ("General", "General\nrule: # if heat is low then fan is fast", ""),
