@@ -3,7 +3,7 @@
 mod rules;
 mod system;
 
-use super::draft::{self, Draft, Tool, Variable};
+use super::draft::{self, Draft, Meaning, Tool, Variable};
 use super::report::{Line, Report, number, quoted};
 use super::shapes::matlab;
 use crate::rules::model::MAX_RULES;
@@ -56,8 +56,26 @@ pub fn read(report: &mut Report) -> Draft {
             block.rules.extend(rules::read(line, text, &draft, report));
         }
     }
+    for conclusion in block.rules.iter().flat_map(|rule| &rule.conclusions) {
+        keep_nan(&mut draft.outputs[conclusion.output], conclusion.term, report);
+    }
     draft.blocks.push(block);
     draft
+}
+
+/// A NaN result gives the default, so the middle of the range would hide a term that is NaN.
+fn keep_nan(output: &mut Variable, term: usize, report: &mut Report) {
+    let term = &output.terms[term];
+    let numbers = match &term.meaning {
+        Meaning::Constant(value) => std::slice::from_ref(value),
+        Meaning::Linear(numbers) => numbers,
+        _ => return,
+    };
+    if numbers.iter().any(|number| number.is_nan()) {
+        let name = quoted(&output.name);
+        report.quirk(term.line, format!("the term holds NaN, which makes {name} NaN; correct it"));
+        output.default = f64::NAN;
+    }
 }
 
 fn sections<'a>(report: &mut Report<'a>) -> Option<Sections<'a>> {

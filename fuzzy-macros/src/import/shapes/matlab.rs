@@ -86,12 +86,19 @@ pub fn term(
         report.error(line, format!("{takes}; commas part numbers, so write decimals with a point"));
         return None;
     }
-    if numbers.len() < count {
+    let is_value = matches!(kind, Kind::Constant | Kind::Linear);
+    if is_value && numbers.is_empty() {
+        report.quirk(line, "the term has no numbers, so as in MATLAB it is 0");
+        return Some(Meaning::Constant(0.0));
+    }
+    // Early versions of MATLAB padded every list with zeros.
+    let has_surplus = numbers.iter().skip(count).any(|&surplus| surplus != 0.0);
+    if numbers.len() < count || (has_surplus && is_value) {
         report.error(line, takes);
         return None;
     }
-    // Early versions of MATLAB padded every list with zeros.
-    if numbers.drain(count..).any(|surplus| surplus != 0.0) {
+    numbers.truncate(count);
+    if has_surplus {
         report.quirk(line, format!("{takes}; the rest are ignored"));
     }
     match kind {

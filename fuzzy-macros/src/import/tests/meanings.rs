@@ -258,6 +258,25 @@ fn fuzzylite_values_with_too_few_or_too_many_numbers() {
 }
 
 #[test]
+fn odd_sugeno_parameters() {
+    let value = |slow| {
+        let edits = [
+            ("'mamdani'", "'sugeno'"),
+            ("'centroid'", "'wtaver'"),
+            ("'trimf',[0 5 10]", slow),
+            ("'trimf',[20 25 30]", "'constant',[8]"),
+        ];
+        edited(FIS, &edits)
+    };
+    value("'linear',[2 1 0 0]").gives(&[2.5], 0.75 * 6.0 + 2.0).is_quiet();
+    value("'linear',[]").gives(&[2.5], 2.0).warns("no numbers");
+    value("'linear',[NaN 1]").gives(&[2.5], f64::NAN).warns("holds NaN");
+    value("'constant',[NaN]").gives(&[2.5], f64::NAN).warns("holds NaN");
+    value("'constant',[0 6]").is_refused(16, "takes 1 number, not 2");
+    value("'linear',[1 2 6]").is_refused(16, "takes 2 numbers, not 3");
+}
+
+#[test]
 fn names() {
     let given =
         ["a", "A", "a_2", "", "温度", "gen", "Self", "self", "+", "-0.5", "\u{fffd}", "HTTPCode"];
