@@ -2,6 +2,7 @@
 
 mod rules;
 mod system;
+mod term;
 
 use super::draft::{self, Draft, Meaning, Tool, Variable};
 use super::report::{Line, Report, number, quoted};
@@ -9,6 +10,7 @@ use super::shapes::matlab;
 use crate::rules::model::MAX_RULES;
 
 const TYPE_2: &str = "type-2 fuzzy sets are not supported; convert the system to type 1";
+const IGNORED_TEXT: &str = "the text is ignored; start a comment with `%`";
 const TREE: &str = "FIS trees are not supported; save each system of the tree as its own file";
 
 /// A heading's line, and the lines under it.
@@ -35,7 +37,10 @@ struct Setting<'a> {
 
 pub fn read(report: &mut Report) -> Draft {
     let mut draft = Draft::new(Tool::Matlab);
-    let Some(sections) = sections(report) else { return draft };
+    let Some(mut sections) = sections(report) else { return draft };
+    if let Some(last) = sections.rules.last_mut() {
+        rules::drop_closing_notes(&mut last.body, report);
+    }
     let Some(header) = system::read(&sections, report) else { return draft };
     let inputs = sections.inputs.len();
     for section in &sections.inputs {
@@ -124,7 +129,7 @@ impl<'a> Section<'a> {
                 }
                 // MATLAB skips from a variable's last term to the next heading.
                 None if last_term.is_some_and(|last| last.0 < line) => {
-                    report.quirk(line, "the text is ignored; start a comment with `%`");
+                    report.quirk(line, IGNORED_TEXT);
                 }
                 None => report.error(line, "the line has no `=`; expected `Key=value`"),
             }
@@ -133,14 +138,16 @@ impl<'a> Section<'a> {
     }
 }
 
-/// Cuts at a `%` outside quotes and brackets.
+/// Cuts at a `%` or `#` outside quotes and brackets.
 fn without_comment(value: &str) -> &str {
     let mut closing = None;
     for (at, letter) in value.char_indices() {
         match (closing, letter) {
-            (None, '%') => return &value[..at],
+            (None, '%' | '#') => return &value[..at],
             (None, '\'' | '"') => closing = Some(letter),
             (None, '[') => closing = Some(']'),
+            // MATLAB writes an apostrophe in a name as it is.
+            (Some('\''), '\'') if value[at + 1..].starts_with(char::is_alphanumeric) => {}
             _ if closing == Some(letter) => closing = None,
             _ => {}
         }
@@ -192,7 +199,7 @@ fn variable(section: &Section, inputs: usize, report: &mut Report) -> Variable {
         } else if position.is_some_and(|position| position.ends_with(['U', 'L'])) {
             report.error(line, TYPE_2);
         } else if position.is_some() {
-            term(&mut variable, setting, inputs, report);
+            term::read(&mut variable, setting, inputs, report);
         } else {
             let flag = value != "0";
             match setting.key_among(&KEYS, report) {
@@ -228,25 +235,4 @@ fn variable(section: &Section, inputs: usize, report: &mut Report) -> Variable {
 fn range(value: &str) -> Result<[f64; 2], String> {
     let ends = matlab::numbers(value.trim_matches(['[', ']']))?;
     ends.try_into().map_err(|_| "a range is two numbers; write `Range=[0 10]`".to_owned())
-}
-
-/// `'name':'kind',[numbers]`
-fn term(variable: &mut Variable, setting: Setting, inputs: usize, report: &mut Report) {
-    let Setting { line, value, .. } = setting;
-    let parts = value.rsplit_once(':').and_then(|(name, rest)| Some((name, rest.split_once(',')?)));
-    let Some((name, (kind, list))) = parts else {
-        report.error(line, "a membership function is written `MF1='name':'trimf',[0 1 2]`");
-        return variable.add_term("", line, None, report);
-    };
-    let (kind, list) = (unquoted(kind), list.trim());
-    let inside = list.strip_prefix('[').map_or(Some((list, "")), |rest| rest.split_once(']'));
-    let meaning = match inside {
-        Some((_, more)) if more.contains('[') || kind.contains("type2") => Err(TYPE_2.to_owned()),
-        Some((list, "")) => Ok(list),
-        Some((_, more)) => Err(format!("expected the end of the line, found {}", quoted(more))),
-        None => Err("the list of parameters has no `]`".to_owned()),
-    };
-    let list = report.keep(line, meaning);
-    let meaning = list.and_then(|list| matlab::term(kind, list, inputs, line, report));
-    variable.add_term(&unquoted(name).replace("''", "'"), line, meaning, report);
 }

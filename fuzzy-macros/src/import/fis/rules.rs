@@ -1,5 +1,6 @@
 //! The rules of a .fis file: `inputs, outputs (weight) : connective`.
 
+use super::IGNORED_TEXT;
 use crate::import::draft::{self, Draft, Method, Rule, joined};
 use crate::import::report::{Line, Report, is_blank, number, quoted};
 use crate::rules::model::{Atom, Combine, Conclusion, Condition, Hedge, Variable};
@@ -18,8 +19,33 @@ enum Index {
     },
 }
 
-pub fn read(line: Line, text: &str, draft: &Draft, report: &mut Report) -> Option<Rule> {
+/// Octave stops after the last rule. A line that could be a damaged rule is kept, to be refused.
+pub fn drop_closing_notes(lines: &mut Vec<(Line, &str)>, report: &mut Report) {
+    let could_be_rule = |text| words(text).filter(|word| number(word).is_ok()).count() > 1;
+    let starts_rule = |text| words(text).next().is_some_and(|word| number(word).is_ok());
+    let last = lines.iter().rposition(|(_, text)| starts_rule(text) || could_be_rule(text));
+    if let Some(last) = last
+        && let Some((line, _)) = lines.get(last + 1)
+    {
+        report.quirk(*line, IGNORED_TEXT);
+        lines.truncate(last + 1);
+    }
+}
+
+/// Octave reads no further than the connective.
+fn without_note<'a>(line: Line, text: &'a str, report: &mut Report) -> &'a str {
     let text = text.split(['%', '#']).next().unwrap_or_default();
+    let Some((_, end)) = text.split_once(':') else { return text };
+    let Some(note) = end.trim_start().strip_prefix(['1', '2']) else { return text };
+    if words(note).next().is_none_or(|word| number(word).is_ok()) {
+        return text;
+    }
+    report.quirk(line, IGNORED_TEXT);
+    &text[..text.len() - note.len()]
+}
+
+pub fn read(line: Line, text: &str, draft: &Draft, report: &mut Report) -> Option<Rule> {
+    let text = without_note(line, text, report);
     let rule = report.keep(line, rule(line, text, draft))?;
     if rule.conclusions.is_empty() {
         report.quirk(line, "the rule concludes nothing, so it is left out");

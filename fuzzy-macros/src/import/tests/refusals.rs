@@ -93,7 +93,7 @@ fn fis() {
         ("Range=[0 10]", "Range=[0,5 10]", 9, "two numbers"),
         ("Range=[0 30]", "Range=[0 Inf]", 15, "no finite range"),
         ("'trimf',[-10", "'mymf',[-10", 11, "custom ones are not supported"),
-        ("':'trimf',[-10", "' trimf [-10", 11, "is written"),
+        ("':'trimf',[-10", "' [-10", 11, "is written"),
         ("[-10 0 10]", "[-10 0 10", 11, "no `]`"),
         ("[-10 0 10]", "[-10 0]", 11, "takes 3 numbers, not 2"),
         ("[-10 0 10]", "[-10 20 10]", 11, "out of order"),
@@ -106,6 +106,8 @@ fn fis() {
         ("1, 1 (1) : 1", "0.000 , 1.000 (1.000) : 1", 19, "no condition"),
         ("1, 1 (1) : 1", "1, -3 (1) : 1", 19, "term 3 of `fan`, which has 2"),
         ("1, 1 (1) : 1", "1, 1 (-1) : 1", 19, "weight"),
+        ("2, 2 (1) : 1", "x, 2 (1) : 1", 20, "a rule looks like"),
+        ("2, 2 (1) : 1", "2, 2 (1) : 1 1, 2 (1) : 1", 20, "a number for each"),
         ("1, 1 (1) : 1", "If heat is low", 19, "a rule looks like"),
     ]);
 }
