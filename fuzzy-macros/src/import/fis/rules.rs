@@ -21,10 +21,13 @@ enum Index {
 
 /// Octave stops after the last rule. A line that could be a damaged rule is kept, to be refused.
 pub fn drop_closing_notes(lines: &mut Vec<(Line, &str)>, report: &mut Report) {
-    let could_be_rule = |text| words(text).filter(|word| number(word).is_ok()).count() > 1;
-    let starts_rule = |text| words(text).next().is_some_and(|word| number(word).is_ok());
-    let last = lines.iter().rposition(|(_, text)| starts_rule(text) || could_be_rule(text));
-    if let Some(last) = last
+    let could_be_rule = |text: &str| {
+        let starts = |word: &str| number(word).is_ok() || word.eq_ignore_ascii_case("if");
+        words(text).next().is_some_and(starts)
+            || words(text).filter(|word| number(word).is_ok()).count() > 1
+            || text.contains("=>")
+    };
+    if let Some(last) = lines.iter().rposition(|(_, text)| could_be_rule(text))
         && let Some((line, _)) = lines.get(last + 1)
     {
         report.quirk(*line, IGNORED_TEXT);

@@ -106,6 +106,7 @@ fn fis() {
         ("1, 1 (1) : 1", "0.000 , 1.000 (1.000) : 1", 19, "no condition"),
         ("1, 1 (1) : 1", "1, -3 (1) : 1", 19, "term 3 of `fan`, which has 2"),
         ("1, 1 (1) : 1", "1, 1 (-1) : 1", 19, "weight"),
+        ("2, 2 (1) : 1", "If heat is high then fan is fast (1)", 20, "a rule looks like"),
         ("2, 2 (1) : 1", "x, 2 (1) : 1", 20, "a rule looks like"),
         ("2, 2 (1) : 1", "2, 2 (1) : 1 1, 2 (1) : 1", 20, "a number for each"),
         ("1, 1 (1) : 1", "If heat is low", 19, "a rule looks like"),
