@@ -1,7 +1,9 @@
 //! The `VAR_INPUT`, `VAR_OUTPUT`, `FUZZIFY` and `DEFUZZIFY` sections.
 
+use std::collections::HashSet;
+
 use super::dialect;
-use super::outline::{Kind, Section, Statement, is_sign, joined};
+use super::outline::{Kind, Section, Statement, is_sign};
 use super::term::TermReader;
 use crate::import::draft::{Draft, Meaning, Method, Tool, Variable, Weighing};
 use crate::import::fll;
@@ -21,15 +23,17 @@ struct Entry {
 struct Entries(Vec<Entry>);
 
 pub fn read(sections: &[Section], draft: &mut Draft, report: &mut Report) {
+    let definitions =
+        || sections.iter().filter(|own| matches!(own.kind, Kind::Fuzzify | Kind::Defuzzify));
+    let defined: HashSet<&str> = definitions().map(|section| &*section.name).collect();
     let mut entries = Entries::default();
     for section in sections.iter().filter(|own| matches!(own.kind, Kind::Inputs | Kind::Outputs)) {
         for statement in &section.statements {
-            entries.declare(statement, section.kind == Kind::Outputs, report);
+            entries.declare(statement, section.kind == Kind::Outputs, &defined, report);
         }
     }
     let declared: Vec<String> = entries.0.iter().map(|entry| entry.variable.name.clone()).collect();
-    for section in sections.iter().filter(|own| matches!(own.kind, Kind::Fuzzify | Kind::Defuzzify))
-    {
+    for section in definitions() {
         let Some(entry) = entries.named_by(section, report) else { continue };
         let of_output = section.kind == Kind::Defuzzify;
         let mut terms = TermReader { tool: draft.tool, of_output, declared: &declared, report };
@@ -64,8 +68,14 @@ impl Entries {
         }
     }
 
-    /// `name : REAL;`, or the `RANGE` after one.
-    fn declare(&mut self, statement: &Statement, is_output: bool, report: &mut Report) {
+    /// `name : REAL;`, or the `RANGE` after one. The names in `defined` have sections.
+    fn declare(
+        &mut self,
+        statement: &Statement,
+        is_output: bool,
+        defined: &HashSet<&str>,
+        report: &mut Report,
+    ) {
         let (line, name) = (statement.line(), statement.first.text);
         match statement.rest {
             _ if report.is_full() => {}
@@ -79,9 +89,9 @@ impl Entries {
                     entry.variable.range = range;
                 }
             }
-            [_] | [_, _] if statement.value().len() == 1 && !is_sign(&statement.first) => {
-                if !statement.value()[0].is("REAL") {
-                    let kind = quoted(&joined(statement.value()));
+            [sign, kind] if is_sign(sign) && !is_sign(&statement.first) => {
+                if !kind.is("REAL") {
+                    let kind = quoted(kind.text);
                     report.quirk(line, format!("the type {kind} is read as `REAL`"));
                 }
                 if self.position(|own| own == name).is_some() {
@@ -91,7 +101,18 @@ impl Entries {
                 }
                 self.add(name, line, is_output, report);
             }
-            _ => report.error(line, "a variable is declared as `name : REAL;`"),
+            // jFuzzyLogic recovers from anything here, and goes by the sections.
+            rest => {
+                let message = "only the variables' names are read here; declare each as \
+                               `name : REAL;`";
+                report.quirk(line, message);
+                for word in std::iter::once(&statement.first).chain(rest) {
+                    let is_new = || self.position(|own| own == word.text).is_none();
+                    if defined.contains(word.text) && is_new() {
+                        self.add(word.text, word.line, is_output, report);
+                    }
+                }
+            }
         }
     }
 

@@ -285,6 +285,21 @@ fn odd_sugeno_parameters() {
 }
 
 #[test]
+fn loose_declarations_keep_their_order() {
+    let section = ("DEFUZZIFY fan\n", "FUZZIFY wet END_FUZZIFY DEFUZZIFY fan\n");
+    for loose in [
+        "wet, heat : REAL;",
+        "wet : REAL, heat : REAL;",
+        "wet : REAL := 0; heat : REAL (0 .. 10);",
+        "wet; heat REAL;",
+    ] {
+        let imported = edited(FCL, &[("heat : REAL;", loose), section]);
+        imported.gives(&[9.0, 2.5], 10.0).warns("only the variables' names");
+        assert_eq!(imported.system.inputs.len(), 2);
+    }
+}
+
+#[test]
 fn names() {
     let given =
         ["a", "A", "a_2", "", "温度", "gen", "Self", "self", "+", "-0.5", "\u{fffd}", "HTTPCode"];

@@ -122,8 +122,6 @@ fn fcl() {
         ("END_FUZZIFY", "END_VAR", 7, "expected `END_FUZZIFY`"),
         ("RULEBLOCK main", "RULE_BLOCK main", 14, "did you mean `RULEBLOCK`?"),
         ("FUZZIFY heat", "VAR k : REAL; END_VAR FUZZIFY heat", 4, "not supported"),
-        ("heat : REAL;", "heat : REAL 5;", 2, "declared as"),
-        ("fan : REAL;", ": REAL;", 3, "declared as"),
         ("low := (0, 1) (10, 0)", "low :=", 5, "a term is written"),
         ("low := (0", "low heat := (0", 5, "`low heat` is not one word"),
         ("TRIAN 0 5 10", "TRIAN 0 5 10 15 20", 9, "takes 3 numbers, not 5"),
