@@ -15,7 +15,7 @@ use super::draft::{Draft, Tool};
 use super::report::Report;
 
 pub fn read(block: Option<&LitStr>, report: &mut Report) -> Draft {
-    let tokens = slips::without_slips(&lexer::tokens(report), report);
+    let tokens = slips::without_slips(outline::without_afterword(&lexer::tokens(report)), report);
     let sections = outline::sections(&tokens, block, report).unwrap_or_default();
     let mut draft = Draft::new(dialect::tool(&sections));
     for statement in sections.iter().flat_map(|section| &section.statements) {

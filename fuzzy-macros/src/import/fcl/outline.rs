@@ -52,6 +52,13 @@ pub fn is_sign(token: &Token) -> bool {
     matches!(token.text, ":" | ":=" | "=")
 }
 
+/// Neither tool reads what follows the last function block.
+pub fn without_afterword<'a, 't>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let is_bound = |token: &Token| token.is("FUNCTION_BLOCK") || token.is("END_FUNCTION_BLOCK");
+    let end = tokens.iter().rposition(is_bound).filter(|&at| !tokens[at].is("FUNCTION_BLOCK"));
+    end.map_or(tokens, |end| &tokens[..=end])
+}
+
 /// The sections of the function block that is `wanted`, or of the first.
 pub fn sections<'a>(
     tokens: &'a [Token<'a>],
