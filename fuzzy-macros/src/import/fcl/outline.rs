@@ -107,7 +107,7 @@ fn stray(token: &Token) -> String {
 /// What follows its name.
 fn function_block<'a>(
     tokens: &'a [Token<'a>],
-    wanted: Option<&LitStr>,
+    option: Option<&LitStr>,
     report: &mut Report,
 ) -> Option<&'a [Token<'a>]> {
     let mut blocks = Vec::new();
@@ -115,12 +115,25 @@ fn function_block<'a>(
         // fuzzylite does without the heading.
         let mut rest = if block[0].is("FUNCTION_BLOCK") { &block[1..] } else { block };
         let name = if rest.len() < block.len() { name(&mut rest) } else { String::new() };
-        blocks.push((name, rest));
+        blocks.push((name, rest, block[0].line));
     }
-    let Some(literal) = wanted else { return Some(blocks.first().map_or(tokens, |first| first.1)) };
-    let wanted = literal.value();
-    let found = blocks.iter().find(|block| block.0 == wanted);
-    if found.is_none() {
+    let wanted = match (option, blocks.first()) {
+        (None, None) => return Some(tokens),
+        (None, Some((name, rest, _))) if name.is_empty() => return Some(rest),
+        (None, Some((name, ..))) => name.clone(),
+        (Some(literal), _) => literal.value(),
+    };
+    let mut named = blocks.iter().filter(|block| block.0 == wanted);
+    let found = named.next_back();
+    if let Some(last) = found.filter(|_| named.next().is_some()) {
+        let message = format!(
+            "jFuzzyLogic keeps only the last function block named {}, and so does this import; \
+             rename one",
+            quoted(&wanted)
+        );
+        report.quirk(last.2, message);
+    }
+    if let Some(literal) = option.filter(|_| found.is_none()) {
         let names =
             blocks.iter().map(|block| &*block.0).filter(|name| (1..=256).contains(&name.len()));
         let remedy = remedy(&wanted, names.take(256));

@@ -121,6 +121,7 @@ fn fcl() {
         ("(10, 0)", "(10 0)", "no comma"),
         ("FUZZIFY heat", "FUZZIFY heat TERM low := 3;", "replaces it"),
         ("DEFUZZIFY fan\n", "FUZZIFY fan\nTERM slow := 0; END_FUZZIFY DEFUZZIFY fan\n", "replaces it"),
+        ("FUNCTION_BLOCK fan", "FUNCTION_BLOCK fan END_FUNCTION_BLOCK FUNCTION_BLOCK fan", "last function block"),
         ("IS slow", "IS NOT slow", "ignores `NOT`"),
         ("RULEBLOCK main", "RULEBLOCK main RULE 0 : IF heat IS low THEN fan IS fast; END_RULEBLOCK RULEBLOCK main", "only the last"),
     ]);
