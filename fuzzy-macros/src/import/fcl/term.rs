@@ -2,7 +2,7 @@
 
 use super::outline::{Statement, is_sign, joined};
 use crate::import::draft::{Meaning, Tool, Variable};
-use crate::import::formula;
+use crate::import::formula::{self, Formula};
 use crate::import::report::{Line, Report, find, number, quoted};
 use crate::import::sentence::Token;
 use crate::import::shapes::jfuzzylogic::{self, KINDS, Kind};
@@ -60,6 +60,9 @@ impl TermReader<'_, '_> {
             let formula = formula::parse(&joined(rest), self.tool);
             return self.report.keep(line, formula).map(Meaning::Formula);
         }
+        if rest.is_empty() && self.of_output && self.is_variable(first) {
+            return Some(Meaning::Formula(Formula::Leaf(first.text.to_owned())));
+        }
         if rest.is_empty() && !is_class {
             return self.number(first).map(Meaning::Constant);
         }
@@ -89,6 +92,10 @@ impl TermReader<'_, '_> {
                 return None;
             }
             _ => {}
+        }
+        if name == "GAUSS" && numbers.get(1) == Some(&0.0) {
+            let message = "the deviation is 0, so the term is 0 everywhere but at its mean";
+            self.report.quirk(line, message);
         }
         let curve = self.report.keep(line, jfuzzylogic::curve(&name, kind, &numbers))?;
         Some(Meaning::Shape(curve.into()))
@@ -150,9 +157,13 @@ impl TermReader<'_, '_> {
         }
     }
 
+    fn is_variable(&self, token: &Token) -> bool {
+        self.declared.iter().any(|name| name == token.text) && number(token.text).is_err()
+    }
+
     fn number(&mut self, token: &Token) -> Option<f64> {
         let value = number(token.text).map_err(|not_a_number| {
-            if !self.declared.iter().any(|name| name == token.text) {
+            if !self.is_variable(token) {
                 return not_a_number;
             }
             let name = quoted(token.text);

@@ -13,14 +13,27 @@ pub enum Kind {
 pub const KINDS: [(&str, Kind); 9] = [
     ("TRIAN", Kind::Shape(3, |p| ascending(p).and_then(|()| named("triangle", p)))),
     ("TRAPE", Kind::Shape(4, |p| ascending(p).and_then(|()| named("trapezoid", p)))),
-    ("GAUSS", Kind::Shape(2, |p| named("gaussian", p))),
-    ("GAUSS2", Kind::Shape(4, |p| named("gaussian_product", p))),
+    ("GAUSS", Kind::Shape(2, gaussian)),
+    ("GAUSS2", Kind::Shape(4, gaussian_product)),
     ("GBELL", Kind::Shape(3, |p| named("bell", &[p[2], p[0].abs(), p[1]]))),
     ("SIGM", Kind::Shape(2, sigmoid)),
     ("DSIGM", Kind::Shape(4, |p| Ok(Curve::Excess([sigmoid(&p[..2])?, sigmoid(&p[2..])?].into())))),
     ("COSINE", Kind::Shape(2, |p| named("cosine", &[p[1], 2.0 * p[0]]))),
     ("SINGLETONS", Kind::Singletons),
 ];
+
+fn gaussian(parameters: &[f64]) -> Result<Curve, String> {
+    match *parameters {
+        [mean, 0.0] => named("singleton", &[mean]),
+        _ => named("gaussian", parameters),
+    }
+}
+
+/// A side with no spread is a wall.
+fn gaussian_product(parameters: &[f64]) -> Result<Curve, String> {
+    let spread = |at: usize| if parameters[at] == 0.0 { f64::MIN_POSITIVE } else { parameters[at] };
+    named("gaussian_product", &[parameters[0], spread(1), parameters[2], spread(3)])
+}
 
 fn sigmoid(parameters: &[f64]) -> Result<Curve, String> {
     named("sigmoid", &[parameters[1], parameters[0]])

@@ -232,6 +232,8 @@ fn jfuzzylogic_has_its_own_formulas() {
     value("FUNCTION LOG(100) + Ln(exp(heat))").gives(&[2.5], 0.75 * 4.5);
     value("FUNCTION 2 ^ 3 ^ 2").gives(&[0.0], 64.0);
     value("FUNCTION 2 * 7 % 4 + -2 ^ 2").gives(&[0.0], 10.0);
+    value("FUNCTION 7\n% 4").gives(&[0.0], 3.0);
+    value("heat").gives(&[2.5], 0.75 * 2.5);
     value("SINGLETONS (7, 1)").gives(&[0.0], 7.0);
 }
 
@@ -308,6 +310,13 @@ fn loose_declarations_keep_their_order() {
         imported.gives(&[9.0, 2.5], 10.0).warns("only the variables' names");
         assert_eq!(imported.system.inputs.len(), 2);
     }
+}
+
+#[test]
+fn jfuzzylogic_shapes_with_no_spread() {
+    let low = |shape| edited(FCL, &[("(0, 1) (10, 0)", shape)]);
+    low("GAUSS 2 0").gives(&[2.5], 25.0).warns("the deviation is 0");
+    low("GAUSS2 2 0 3 0").gives(&[1.9], 25.0).gives(&[2.5], 9.0).gives(&[3.1], 25.0).is_quiet();
 }
 
 #[test]
