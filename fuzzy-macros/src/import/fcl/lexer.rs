@@ -1,4 +1,4 @@
-//! Splits FCL into words and punctuation, and drops its four kinds of comment.
+//! Splits FCL into words and punctuation, and drops its comments.
 
 use crate::import::report::{Report, is_blank};
 use crate::import::sentence::Token;
@@ -11,7 +11,12 @@ const COMMENTS: [(&str, Option<&str>); 4] =
 pub fn tokens<'a>(report: &mut Report<'a>) -> Vec<Token<'a>> {
     let mut tokens = Vec::new();
     let mut open_comment = None;
+    let mut in_formula = false;
     for (line, mut rest) in report.lines() {
+        // A comment to fuzzylite, but jFuzzyLogic's formulas can run on with a remainder.
+        if rest.starts_with('%') && open_comment.is_none() && !in_formula {
+            continue;
+        }
         while !rest.is_empty() {
             if let Some((_, closing)) = open_comment {
                 let Some((_, after)) = rest.split_once::<&str>(closing) else { break };
@@ -23,6 +28,7 @@ pub fn tokens<'a>(report: &mut Report<'a>) -> Vec<Token<'a>> {
                 let (text, after) = rest.split_at(token_length(rest));
                 // jFuzzyLogic passes over stray bytes, such as Latin-1's no-break space.
                 let text = text.trim_matches(char::REPLACEMENT_CHARACTER);
+                in_formula = text.eq_ignore_ascii_case("FUNCTION") || (in_formula && text != ";");
                 tokens.extend((!text.is_empty()).then_some(Token { text, line }));
                 rest = after;
             }

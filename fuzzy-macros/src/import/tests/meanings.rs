@@ -100,6 +100,7 @@ fn fcl() {
     reads_as_before(FCL, &[
         ("\n", " ", ""),
         (" ", "\n", ""),
+        ("\n", "\n% it's a note (*\n", ""),
         ("BLOCK fan", "BLOCK", ""),
         ("BLOCK main", "BLOCK", ""),
         ("END_FUNCTION_BLOCK", "END_FUNCTION_BLOCK That's all.", ""),
