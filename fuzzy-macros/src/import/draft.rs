@@ -36,6 +36,7 @@ pub struct Variable {
     /// Whether its value is held to its range.
     pub locked: bool,
     pub terms: Vec<Term>,
+    pub most_terms: usize,
     /// This and the fields below mean nothing for an input.
     pub method: Option<(Line, Method)>,
     pub aggregation: Option<SNorm>,
@@ -118,6 +119,7 @@ impl Variable {
             range: None,
             locked: false,
             terms: Vec::new(),
+            most_terms: MAX_TERMS,
             method: None,
             aggregation: None,
             default: f64::NAN,
@@ -138,7 +140,7 @@ impl Variable {
         meaning: Option<Meaning>,
         report: &mut Report,
     ) {
-        if report.within(line, self.terms.len() + 1, MAX_TERMS, "terms in one variable") {
+        if report.within(line, self.terms.len() + 1, self.most_terms, "terms in one variable") {
             let meaning = meaning.unwrap_or(Meaning::Unreadable);
             self.terms.push(Term { name: bounded(name, line, report), line, meaning });
         }

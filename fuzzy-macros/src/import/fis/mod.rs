@@ -7,7 +7,7 @@ mod term;
 use super::draft::{self, Draft, Meaning, Tool, Variable};
 use super::report::{Line, Report, number, quoted};
 use super::shapes::matlab;
-use crate::rules::model::MAX_RULES;
+use crate::rules::model::{MAX_RULES, MAX_TERMS};
 
 const TYPE_2: &str = "type-2 fuzzy sets are not supported; convert the system to type 1";
 const IGNORED_TEXT: &str = "the text is ignored; start a comment with `%`";
@@ -44,10 +44,10 @@ pub fn read(report: &mut Report) -> Draft {
     let Some(header) = system::read(&sections, report) else { return draft };
     let inputs = sections.inputs.len();
     for section in &sections.inputs {
-        variable(section, inputs, report).add_to(&mut draft.inputs, report);
+        variable(section, inputs, MAX_TERMS, report).add_to(&mut draft.inputs, report);
     }
     for section in &sections.outputs {
-        let output = variable(section, inputs, report);
+        let output = variable(section, inputs, header.most_output_terms(), report);
         let (method, aggregation) = (Some(header.method_for(&output)), Some(header.aggregation));
         Variable { method, aggregation, ..output }.add_to(&mut draft.outputs, report);
     }
@@ -185,11 +185,11 @@ impl Setting<'_> {
     }
 }
 
-fn variable(section: &Section, inputs: usize, report: &mut Report) -> Variable {
+fn variable(section: &Section, inputs: usize, most_terms: usize, report: &mut Report) -> Variable {
     // The last five are written by early versions of fuzzylite.
     const KEYS: [&str; 8] =
         ["Name", "Range", "NumMFs", "Enabled", "Default", "LockValid", "LockPrevious", "LockRange"];
-    let mut variable = Variable::new("", section.line, report);
+    let mut variable = Variable { most_terms, ..Variable::new("", section.line, report) };
     let (mut count, mut default, mut ranged) = (None, None, false);
     for setting @ Setting { line, key, value } in section.settings(report) {
         let position =

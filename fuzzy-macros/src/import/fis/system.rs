@@ -3,7 +3,7 @@
 use super::{Sections, Setting, TREE, TYPE_2, unquoted};
 use crate::import::draft::{Block, Meaning, Method, Variable, Weighing};
 use crate::import::report::{Line, Report, find, quoted, remedy};
-use crate::rules::model::{Combine, Maximum, Point, SNorm, TNorm};
+use crate::rules::model::{Combine, MAX_TERMS, Maximum, Point, SNorm, TNorm};
 
 const KEYS: [&str; 12] = [
     "Name",
@@ -65,6 +65,9 @@ const COMBINATIONS: [(&str, Combine); 2] =
 /// The points at which MATLAB samples an output.
 const SAMPLES: usize = 101;
 
+/// ANFIS gives each rule of a grid its own term, so 4 terms on each of 6 inputs make this many.
+const MAX_SUGENO_TERMS: usize = 4096;
+
 /// What all rules and all outputs share.
 pub struct Header {
     pub block: Block,
@@ -73,6 +76,13 @@ pub struct Header {
 }
 
 impl Header {
+    pub fn most_output_terms(&self) -> usize {
+        match self.method.1 {
+            Method::Weighted(_, Weighing::Values) => MAX_SUGENO_TERMS,
+            _ => MAX_TERMS,
+        }
+    }
+
     /// Early versions of fuzzylite call a Tsukamoto system `sugeno`.
     pub fn method_for(&self, output: &Variable) -> (Line, Method) {
         let has_shapes = output.terms.iter().all(|term| matches!(term.meaning, Meaning::Shape(_)));

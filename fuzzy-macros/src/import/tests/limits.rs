@@ -21,6 +21,22 @@ fn variables_and_terms() {
 }
 
 #[test]
+fn a_sugeno_output_can_have_a_term_for_each_rule_of_a_grid() {
+    let grid = |count| {
+        let terms = numbered(count, |n| format!("MF{n}='t{n}':'constant',[{n}]\n"));
+        let edits = [
+            ("'mamdani'", "'sugeno'"),
+            ("'centroid'", "'wtaver'"),
+            ("MF1='slow':'trimf',[0 5 10]\nMF2='fast':'trimf',[20 25 30]\n", &terms),
+            ("2, 2", "2, 4096"),
+        ];
+        edited(FIS, &edits)
+    };
+    grid(4096).gives(&[2.5], 0.25 * 4095.0);
+    grid(4097).is_refused(16 + 4096, "more than 4096");
+}
+
+#[test]
 fn rules_points_and_names() {
     let rules = "[Rules]\n".to_owned() + &"1, 1 (1) : 1\n".repeat(MAX_RULES);
     edited(FIS, &[("[Rules]\n", &rules)]).is_refused(19 + MAX_RULES, "more than 50000 rules");
