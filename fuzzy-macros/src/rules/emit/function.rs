@@ -76,17 +76,17 @@ impl Printer<'_> {
         let computed: Vec<(Id, String)> =
             function.needed.iter().filter_map(|&id| Some((id, self.computation(id)?))).collect();
         let mut code = String::new();
-        let declared_first = computed.len() > MOST_LETS;
-        for names in computed.chunks(MOST_LETS).filter(|_| declared_first) {
-            _ = write!(code, "let ({},);", list(names.iter().map(|(id, _)| self.value(*id))));
-        }
-        for (id, computation) in &computed {
-            _ = writeln!(
-                code,
-                "{}{} = {computation};",
-                if declared_first { "" } else { "let " },
-                self.value(*id)
-            );
+        // As few to a `let` as fit: type checking revisits each name that has no value yet.
+        for group in computed.chunks(computed.len().div_ceil(MOST_LETS).max(1)) {
+            match group {
+                [_] => code += "let ",
+                _ => {
+                    code += &format!("let ({});", list(group.iter().map(|(id, _)| self.value(*id))))
+                }
+            }
+            for (id, computation) in group {
+                _ = writeln!(code, "{} = {computation};", self.value(*id));
+            }
         }
         match function.results.as_slice() {
             [only] => code + &self.array(only),
