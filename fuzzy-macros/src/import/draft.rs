@@ -109,6 +109,17 @@ impl Draft {
     }
 }
 
+impl Meaning {
+    /// Those of a constant or a linear term.
+    pub fn numbers(&self) -> &[f64] {
+        match self {
+            Self::Constant(value) => std::slice::from_ref(value),
+            Self::Linear(numbers) => numbers,
+            _ => &[],
+        }
+    }
+}
+
 impl Variable {
     pub fn new(name: &str, line: Line, report: &mut Report) -> Self {
         Self {

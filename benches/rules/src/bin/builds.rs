@@ -46,6 +46,28 @@ fn irregular(rules: usize) -> String {
     }"
 }
 
+/// As ANFIS makes them: a full grid over six inputs, and a linear term for each rule.
+fn linear_sugeno() -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let (mut inputs, mut terms, mut rules) = (String::new(), String::new(), String::new());
+    for input in 0..6 {
+        let bells = "{ t0: bell(0, 0.25, 2), t1: bell(0.5, 0.25, 2), t2: bell(1, 0.25, 2) }";
+        writeln!(inputs, "input x{input} in 0..=1 {bells}").unwrap();
+    }
+    for rule in 0..729 {
+        let products = [0, 1, 2, 3, 4, 5].map(|input| format!("{} * x{input}", random.f32()));
+        writeln!(terms, "r{rule}: {} + 1,", products.join(" + ")).unwrap();
+        let parts = [0, 1, 2, 3, 4, 5].map(|at| format!("x{at} is t{}", rule / 3_u32.pow(at) % 3));
+        writeln!(rules, "if {} then y is r{rule};", parts.join(" and ")).unwrap();
+    }
+    format!(
+        "fuzzy_rules::fuzzy_rules! {{ #[options(and = product)] system S {{
+            {inputs} output y by blend default 0 {{ {terms} }} rules {{ {rules} }}
+        }} }}
+        fn main() {{ assert!(std::hint::black_box(S::from([0.3; 6])).eval().y > 1.0); }}"
+    )
+}
+
 /// A balanced tree of questions, each with a doc comment.
 fn tree(nodes: usize) -> String {
     fn branch(first: usize, nodes: usize) -> String {
@@ -102,6 +124,7 @@ fn main() {
         ("The default features, cold", empty.to_owned()),
         ("1,000 irregular rules", irregular(1000)),
         ("10,000 irregular rules", irregular(10_000)),
+        ("729 linear Sugeno terms", linear_sugeno()),
         ("A tree of 1,001 nodes", tree(1001)),
     ] {
         let [debug, release] = ["run", "run --release"].map(|run| scratch.time(&source, run));

@@ -35,7 +35,8 @@ pub fn build(mut draft: Draft, request: &Request, system: &mut System, report: &
     let concluded = rules::concluded(&draft);
     for (index, name) in names.enumerate() {
         let concluded = if complete { &concluded[index][..] } else { &[] };
-        let output = outputs::Builder { scope: &scope, index, concluded, report };
+        let precision = request.precision;
+        let output = outputs::Builder { scope: &scope, index, precision, concluded, report };
         system.outputs.push(output.build(name, request.sampling));
     }
     if complete {

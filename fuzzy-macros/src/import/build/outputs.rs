@@ -6,13 +6,14 @@ use crate::import::draft::{self, Meaning, Method, Tool, Weighing};
 use crate::import::report::{Line, Report, quoted};
 use crate::import::scope::Scope;
 use crate::rules::model::{
-    Combine, Fallback, MAX_SAMPLES, Name, Output, OutputKind, Range, SNorm, Sampling, Term, Value,
-    Variable,
+    Combine, Fallback, MAX_SAMPLES, Name, Output, OutputKind, Precision, Range, SNorm, Sampling,
+    Term, Value, Variable,
 };
 
 pub struct Builder<'a, 'r> {
     pub scope: &'a Scope<'a>,
     pub index: usize,
+    pub precision: Precision,
     /// The terms that some rule concludes. A setting is missed only where one does.
     pub concluded: &'a [usize],
     pub report: &'a mut Report<'r>,
@@ -50,6 +51,7 @@ impl<'a> Builder<'a, '_> {
                 }
                 match range.and_then(finite) {
                     Some(range) => {
+                        self.refuse_overflow(declared.range.map_or(line, |at| at.0), range.width());
                         let sampling = self.sampling(sampling, samples, line);
                         OutputKind::Aggregate { range, point, sampling, terms: shapes }
                     }
@@ -75,6 +77,15 @@ impl<'a> Builder<'a, '_> {
         if !self.concluded.is_empty() {
             let name = quoted(&self.declared().name);
             let message = format!("{name} has no {what}; add {in_fll}, or in FCL {in_fcl}");
+            self.report.error(line, message);
+        }
+    }
+
+    /// The output would be infinite, where the file's tool gives a number.
+    fn refuse_overflow(&mut self, line: Line, number: f64) {
+        if number.is_finite() && !self.precision.round(number).is_finite() {
+            let message =
+                "this is too large for `f32`; put `#[options(float = f64)]` on the system";
             self.report.error(line, message);
         }
     }
@@ -128,6 +139,8 @@ impl<'a> Builder<'a, '_> {
 
     fn values(&mut self, line: Line, weighing: Weighing) -> Vec<Term<Value>> {
         let values = self.each_term(line, Value::Expr(f64::NAN.into()), |term, this| {
+            let largest = term.meaning.numbers().iter().fold(0.0, |most, x| x.abs().max(most));
+            this.refuse_overflow(term.line, largest);
             terms::value(term, this.index, weighing, this.scope, this.report)
         });
         let declared = self.declared();

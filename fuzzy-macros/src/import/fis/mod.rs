@@ -4,7 +4,7 @@ mod rules;
 mod system;
 mod term;
 
-use super::draft::{self, Draft, Meaning, Tool, Variable};
+use super::draft::{self, Draft, Tool, Variable};
 use super::report::{Line, Report, number, quoted};
 use super::shapes::matlab;
 use crate::rules::model::{MAX_RULES, MAX_TERMS};
@@ -71,12 +71,7 @@ pub fn read(report: &mut Report) -> Draft {
 /// A NaN result gives the default, so the middle of the range would hide a term that is NaN.
 fn keep_nan(output: &mut Variable, term: usize, report: &mut Report) {
     let term = &output.terms[term];
-    let numbers = match &term.meaning {
-        Meaning::Constant(value) => std::slice::from_ref(value),
-        Meaning::Linear(numbers) => numbers,
-        _ => return,
-    };
-    if numbers.iter().any(|number| number.is_nan()) {
+    if term.meaning.numbers().iter().any(|number| number.is_nan()) {
         let name = quoted(&output.name);
         report.quirk(term.line, format!("the term holds NaN, which makes {name} NaN; correct it"));
         output.default = f64::NAN;

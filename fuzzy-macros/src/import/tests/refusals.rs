@@ -180,3 +180,16 @@ fn a_resolution_matters_only_when_sampling_as_the_source() {
     let sampled = Request { sampling: ImportSampling::Source, ..request("fan") };
     from_text(Format::Fll, &text, &sampled).is_refused(9, "1 to 10001");
 }
+
+#[test]
+fn an_output_beyond_f32_is_refused_only_in_f32() {
+    let single = Request { precision: Precision::Single, ..request("fan") };
+    let wide = FIS.1.replace("[0 30]", "[0 1e39]");
+    let sugeno = (FIS.1.replace("mamdani", "sugeno").replace("centroid", "wtaver"))
+        .replace("'trimf',[0 5 10]", "'constant',[5]")
+        .replace("'trimf',[20 25 30]", "'linear',[1 -1e39]");
+    for (text, line) in [(wide, 15), (sugeno, 17)] {
+        from_text(Format::Fis, &text, &single).is_refused(line, "float = f64");
+        assert_eq!(from_text(Format::Fis, &text, &request("fan")).messages(true), [""; 0]);
+    }
+}

@@ -9,8 +9,8 @@ use super::wording;
 use crate::diagnostic::Lint;
 use crate::rules::interpreter::{Interpreter, Run};
 use crate::rules::model::{
-    Activation, Atom, Condition, Curve, Fallback, Hedge, InputKind, Output, OutputKind, Rule,
-    Sampling, System, TNorm, Variable, text,
+    Activation, Atom, Condition, Curve, Fallback, Hedge, InputKind, Output, OutputKind, Precision,
+    Rule, Sampling, System, TNorm, Variable, text,
 };
 
 pub fn check(system: &System, sound: &[bool], prover: &mut Prover, report: &mut Report) {
@@ -154,7 +154,10 @@ impl Gap<'_> {
                 ("this `and` makes 0 of weak degrees", "add a rule, use another `and`")
             } else {
                 let cause = format!(" (degrees underflow to 0 in {})", system.precision.name());
-                return (cause, "widen a term, add a rule");
+                return match system.precision {
+                    Precision::Single => (cause, "widen a term, add a rule, try `float = f64`"),
+                    Precision::Double => (cause, "widen a term, add a rule"),
+                };
             }
         } else {
             return (String::new(), "add a rule, widen a term");
