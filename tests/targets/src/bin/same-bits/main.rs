@@ -19,28 +19,30 @@ use targets::systems::*;
 /// Not a multiple of any vector width, so that `eval_batch` has a remainder.
 const BATCH: usize = 55;
 const BATCHES: usize = 100;
+/// For systems that loop over many places, which is slow in debug builds and under QEMU.
+const FEW_BATCHES: usize = 10;
 
 fn report(out: &mut impl Write) -> fmt::Result {
-    system::<Rocket, f32, 2>(out)?;
-    system::<Product, f32, 2>(out)?;
-    system::<Double, f64, 2>(out)?;
-    system::<Sampled, f32, 2>(out)?;
-    system::<Bisector, f32, 2>(out)?;
-    system::<Swept, f32, 2>(out)?;
-    system::<Maxima, f32, 2>(out)?;
-    system::<Blend, f32, 2>(out)?;
-    system::<Grid, f32, 4>(out)?;
-    system::<Smooth, f32, 2>(out)?;
-    system::<SmoothDouble, f64, 2>(out)?;
-    system::<SmoothProduct, f32, 2>(out)?;
-    system::<SmoothBisector, f32, 2>(out)?;
-    system::<SmoothMaxima, f32, 2>(out)?;
-    system::<Sugeno, f32, 2>(out)?;
-    system::<Unusual, f32, 2>(out)?;
+    system::<Rocket, f32, 2>(out, BATCHES)?;
+    system::<Product, f32, 2>(out, BATCHES)?;
+    system::<Double, f64, 2>(out, BATCHES)?;
+    system::<Sampled, f32, 2>(out, FEW_BATCHES)?;
+    system::<Bisector, f32, 2>(out, BATCHES)?;
+    system::<Swept, f32, 2>(out, BATCHES)?;
+    system::<Maxima, f32, 2>(out, BATCHES)?;
+    system::<Blend, f32, 2>(out, BATCHES)?;
+    system::<Grid, f32, 4>(out, BATCHES)?;
+    system::<Smooth, f32, 2>(out, BATCHES)?;
+    system::<SmoothDouble, f64, 2>(out, BATCHES)?;
+    system::<SmoothProduct, f32, 2>(out, FEW_BATCHES)?;
+    system::<SmoothBisector, f32, 2>(out, FEW_BATCHES)?;
+    system::<SmoothMaxima, f32, 2>(out, BATCHES)?;
+    system::<Sugeno, f32, 2>(out, BATCHES)?;
+    system::<Unusual, f32, 2>(out, FEW_BATCHES)?;
     tree(out)
 }
 
-fn system<S, F: Float, const N: usize>(out: &mut impl Write) -> fmt::Result
+fn system<S, F: Float, const N: usize>(out: &mut impl Write, batches: usize) -> fmt::Result
 where
     S: FuzzySystem<Output: Into<[F; 1]>> + From<[F; N]>,
 {
@@ -50,7 +52,7 @@ where
     });
     let bits = |output: S::Output| output.into()[0].bits();
     let (mut inputs, mut hash) = (Inputs::new(), FnvHasher::default());
-    for _ in 0..BATCHES {
+    for _ in 0..batches {
         let batch: [S; BATCH] =
             array::from_fn(|_| ranges.each_ref().map(|range| inputs.around(range)).into());
         let mut outputs = [S::Output::default(); BATCH];
