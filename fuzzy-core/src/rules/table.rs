@@ -86,7 +86,10 @@ impl<F: Float, const WORDS: usize> RuleTable<'_, F, WORDS> {
     ) -> [F; SLOTS] {
         let mut live = [u32::MAX; WORDS];
         for (filter, &x) in self.filters.iter().zip(inputs) {
-            if let Some(allowed) = filter.live.get(interval(filter.starts, x)) {
+            // A NaN lies in no interval, and so rules nothing out.
+            if x >= F::of(f64::NEG_INFINITY)
+                && let Some(allowed) = filter.live.get(interval(filter.starts, x))
+            {
                 live.iter_mut().zip(allowed).for_each(|(live, allowed)| *live &= allowed);
             }
         }

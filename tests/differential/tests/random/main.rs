@@ -64,9 +64,13 @@ fn difference(
 fn generated_code_agrees_with_the_interpreter() {
     let mut failures = Vec::new();
     for (system, (spec, run)) in generate::systems().iter().zip(COMPILED).enumerate() {
-        let mut rows = inputs(spec, 37);
+        let mut rows = inputs(spec, 53);
         for (row, odd) in rows.iter_mut().zip([f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0]) {
             row[0] = odd;
+        }
+        // A NaN is in no term, so an explanation shows every rule that negates one as firing.
+        for (input, row) in rows[4..16].iter_mut().enumerate() {
+            row[input % spec.inputs.len()] = f64::NAN;
         }
         let interpreted = Reference::new(&spec.source("S")).interpret(&rows);
         for ((row, found), expected) in rows.iter().zip(run(&rows)).zip(interpreted) {
