@@ -143,3 +143,48 @@ fn the_maxima_of_a_flat_topped_bell_are_its_centre() {
         assert!((last - expected[1]).abs() < 0.005, "{last}");
     }
 }
+
+#[test]
+fn opposite_slopes_sum_to_a_plateau() {
+    macro_rules! check {
+        ($method:ident, $expected:expr) => {{
+            fuzzy_rules! {
+                #[options(aggregation = sum)]
+                system Sum {
+                    input a: degree;
+                    input b: degree;
+                    output y in 140..=150 by $method default 0 { low: falling(141, 148), high: rising(141, 148) }
+                    rules { if a then y is low; if b then y is high; }
+                }
+            }
+            for step in 0..400 {
+                let (a, b) = (0.51 + step as f32 / 1e3, 0.97 - step as f32 / 1e3);
+                // The sum is 1 where neither term is clipped, and lower elsewhere.
+                let ends = [148.0 - 7.0 * f64::from(a), 141.0 + 7.0 * f64::from(b)];
+                assert_near(Sum { a, b }.eval().y, $expected(ends), 1e-4);
+            }
+        }};
+    }
+    check!(smallest_of_max, |[from, _]: [f64; 2]| from);
+    check!(mean_of_max, |[from, to]: [f64; 2]| from.midpoint(to));
+    check!(largest_of_max, |[_, to]: [f64; 2]| to);
+}
+
+#[test]
+fn the_peak_of_a_sum_of_broad_hills() {
+    fuzzy_rules! {
+        #[options(aggregation = sum, implication = product)]
+        system Hills {
+            input a: degree;
+            input b: degree;
+            output y in 0..=100 by mean_of_max default 0 { left: gaussian(40, 30), right: gaussian(60, 30) }
+            rules { if a then y is left; if b then y is right; }
+        }
+    }
+    for peak in [42.3, 47.1, 50.0, 53.9, 58.2] {
+        // The slopes cancel at the peak when the strengths are in this ratio.
+        let slope = |mean: f64| (peak - mean).abs() * (-(peak - mean).powi(2) / 1800.0).exp();
+        let [a, b] = [slope(60.0), slope(40.0)].map(|slope| slope as f32 / 20.0);
+        assert_near(Hills { a, b }.eval().y, peak, 0.05);
+    }
+}

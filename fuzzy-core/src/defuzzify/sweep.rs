@@ -33,16 +33,29 @@ pub struct Active<F: 'static> {
     /// The degree at both ends of the cell: after a straight implication, before a curved one.
     left: F,
     right: F,
+    /// `right - left` and their mean, but for a sliver that is clipped because the cell's ends are
+    /// rounded.
+    rise: F,
+    middle: F,
     curved: Option<TNorm>,
 }
 
 impl<F: Float> Active<F> {
     /// The value to fill the working space with.
-    pub const IDLE: Self =
-        Self { layer: 0, strength: F::ZERO, knot: 0, left: F::ZERO, right: F::ZERO, curved: None };
+    pub const IDLE: Self = Self {
+        layer: 0,
+        strength: F::ZERO,
+        knot: 0,
+        left: F::ZERO,
+        right: F::ZERO,
+        rise: F::ZERO,
+        middle: F::ZERO,
+        curved: None,
+    };
 
     /// Moves to the segment that goes on from `x`, and finds where its implied shape next bends.
-    fn next_bend(&mut self, layer: &Layer<F>, x: F, mut limit: F) -> F {
+    /// The bend is moved uphill by `nudge` of its x.
+    fn next_bend(&mut self, layer: &Layer<F>, x: F, mut limit: F, nudge: F) -> F {
         while layer.outline.get(self.knot + 1).is_some_and(|knot| knot[0] <= x) {
             self.knot += 1;
         }
@@ -51,6 +64,8 @@ impl<F: Float> Active<F> {
         let mut bend_at = |level: F| {
             if y0.least(y1) < level && level < y0.greatest(y1) {
                 let crossing = x0 + (level - y0) / (y1 - y0) * (x1 - x0);
+                let crossing =
+                    crossing + crossing.abs() * if y0 < y1 { nudge } else { F::ZERO - nudge };
                 if x < crossing {
                     limit = limit.least(crossing);
                 }
@@ -79,7 +94,7 @@ impl<F: Float> Active<F> {
         let implication = layer.implication;
         self.curved =
             matches!(implication, TNorm::Einstein | TNorm::Hamacher).then_some(implication);
-        (self.left, self.right) = match implication {
+        let (left, right) = match implication {
             TNorm::Einstein | TNorm::Hamacher => (left, right),
             TNorm::Product | TNorm::BoundedDifference => {
                 (implication.apply(strength, left), implication.apply(strength, right))
@@ -88,8 +103,11 @@ impl<F: Float> Active<F> {
                 (F::ZERO, F::ZERO)
             }
             _ if middle >= strength => (strength, strength),
-            _ => (left.least(strength), right.least(strength)),
+            _ => (left, right),
         };
+        (self.rise, self.middle) = (right - left, F::of(0.5) * (left + right));
+        let top = if self.curved.is_some() { F::ONE } else { strength };
+        (self.left, self.right) = (left.least(top), right.least(top));
     }
 
     fn degree(&self, share: F) -> F {
@@ -118,12 +136,14 @@ pub(super) fn sweep<F: Float>(
     }
     let Some(active) = space.get_mut(..count) else { return };
     let [mut from, end] = aggregate.range;
+    // A clipped cell that reached past its bend would lift a sum above the plateau beside it.
+    let nudge = if aggregate.aggregation == SNorm::Max { F::ZERO } else { F::EPSILON };
     let mut going = true;
     while going && from < end {
         let mut to = end;
         for one in active.iter_mut() {
             if let Some(layer) = aggregate.layers.get(one.layer) {
-                to = one.next_bend(layer, from, to);
+                to = one.next_bend(layer, from, to, nudge);
             }
         }
         let mut overlapping = 0;
@@ -158,8 +178,14 @@ pub(super) fn sweep<F: Float>(
     }
 }
 
+/// Exactly level where the slopes cancel, as those of neighbouring terms do.
 fn summed<F: Float>(lines: &[Active<F>]) -> [F; 2] {
-    lines.iter().fold([F::ZERO; 2], |[left, right], line| [left + line.left, right + line.right])
+    let sum = |part: fn(&Active<F>) -> F| lines.iter().fold(F::ZERO, |sum, line| sum + part(line));
+    let middle = sum(|line| line.middle);
+    if sum(|line| line.rise).abs() <= F::of(2.0) * F::EPSILON * middle {
+        return [middle; 2];
+    }
+    [sum(|line| line.left), sum(|line| line.right)]
 }
 
 /// A line, cut off at 1.

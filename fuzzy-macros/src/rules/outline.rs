@@ -347,14 +347,14 @@ impl<'a> Tracer<'a> {
         // The term's width at this height sets how far sideways the chord may be.
         let reach = self.breadth.max((probes[1][0] - self.peak[0]).abs());
         let sideways = error * length <= tolerance * reach * rise.abs();
-        error <= negligible
-            || match keeps {
-                Keeps::Area => sideways || error <= tolerance * height,
-                Keeps::Crossings => sideways || error <= 1e-8 * height,
-                Keeps::Slopes => {
-                    let short = length <= self.range.width() / 2048.0;
-                    (short && sideways) || error <= 1e-8 * height
-                }
+        match keeps {
+            Keeps::Area => sideways || error <= negligible.max(tolerance * height),
+            Keeps::Crossings => sideways || error <= negligible.max(1e-8 * height),
+            // A peak is flat, so an error moves it by about that error's square root.
+            Keeps::Slopes => {
+                let short = length <= self.range.width() / 2048.0;
+                (short && sideways) || error <= (tolerance * negligible).max(1e-8 * height)
             }
+        }
     }
 }

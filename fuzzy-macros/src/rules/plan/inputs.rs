@@ -81,10 +81,11 @@ fn levelled(input: &Input, precision: Precision) -> Option<Input> {
             if vertex.x < range.low || range.high < vertex.x {
                 return None;
             }
-            // A wall at an end of the range has nothing behind it.
-            if vertex.x == range.low && vertex.at == vertex.right {
+            // A wall at an end of the range has nothing behind it. Removing a lower step could make
+            // a trapezoid of the shape, which rounds differently.
+            if vertex.x == range.low && (vertex.left, vertex.at) == (0.0, vertex.right) {
                 vertex.left = vertex.at;
-            } else if vertex.x == range.high && vertex.at == vertex.left {
+            } else if vertex.x == range.high && (vertex.at, vertex.right) == (vertex.left, 0.0) {
                 vertex.right = vertex.at;
             }
         }
