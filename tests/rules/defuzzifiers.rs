@@ -171,6 +171,25 @@ fn opposite_slopes_sum_to_a_plateau() {
 }
 
 #[test]
+fn a_summed_plateau_can_start_where_two_terms_are_clipped() {
+    fuzzy_rules! {
+        #[options(aggregation = sum)]
+        system Sum {
+            input a: degree;
+            input full: bool;
+            output y in 20..=30 by mean_of_max { low: falling(27, 28.25), high: triangle(27, 28.25, 29) }
+            rules { if a then y is low; if not a then y is high; if full then y is high; }
+        }
+    }
+    for step in 1..64 {
+        // Past the place where `low` falls below `a`, it cancels the slope of the whole `high`.
+        let a = step as f32 / 64.0;
+        let from = 28.25 - 1.25 * f64::from(a);
+        assert_near(Sum { a, full: true }.eval().y, from.midpoint(28.25), 1e-4);
+    }
+}
+
+#[test]
 fn the_peak_of_a_sum_of_broad_hills() {
     fuzzy_rules! {
         #[options(aggregation = sum, implication = product)]

@@ -61,6 +61,31 @@ Guard
 }
 
 #[test]
+fn a_nan_is_in_no_term_also_where_the_rules_are_a_table() {
+    macro_rules! system {
+        ($($term:ident)*) => { system!(@ [$($term)*] $($term)*); };
+        (@ $all:tt $($row:ident)*) => { system!(@@ [$($row)*] $($row $all)*); };
+        (@@ [$($term:ident)*] $($row:ident [$($column:ident)*])*) => {
+            fuzzy_rules! {
+                system Many {
+                    input x in 0..=1 { low: falling(-1, 0.5) }
+                    input p in 0..=1 evenly { $($term),* }
+                    input q in 0..=1 evenly { $($term),* }
+                    input r in 0..=1 { low: rectangle(-1, 0.3), high: rectangle(0.7, 2) }
+                    output y: degree;
+                    rules {
+                        if r is not low and r is not high then y;
+                        $($(if p is $row and q is $column and x is low then y;)*)*
+                    }
+                }
+            }
+        };
+    }
+    system!(a b c d e f g h i j k l m n o);
+    assert_eq!(Many { x: 1.0, p: 0.0, q: 0.0, r: f32::NAN }.explain().rules[0], 1.0);
+}
+
+#[test]
 fn a_trace_can_follow_a_previous_output() {
     fuzzy_rules! {
         system Heater {

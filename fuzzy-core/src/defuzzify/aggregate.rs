@@ -140,7 +140,10 @@ pub fn maximum<F: Float>(
     let exact = aggregate.aggregation == SNorm::Max;
     let mut maxima = Maxima::new(if exact { F::ZERO } else { F::of(2.0) * F::EPSILON });
     sweep(aggregate, strengths, space, fit, |Piece { from, to, left, right, .. }| {
-        if maxima.is_level(left, right) {
+        if !exact && to - from <= F::of(4.0) * F::EPSILON * from.abs() {
+            // A sliver between two bends that rounding has parted. Its higher end may overshoot.
+            maxima.add(from, from, left.least(right));
+        } else if maxima.is_level(left, right) {
             maxima.add(from, to, left.greatest(right));
         } else if left > right {
             maxima.add(from, from, left);

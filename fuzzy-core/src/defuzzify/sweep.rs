@@ -96,11 +96,13 @@ impl<F: Float> Active<F> {
             matches!(implication, TNorm::Einstein | TNorm::Hamacher).then_some(implication);
         let (left, right) = match implication {
             TNorm::Einstein | TNorm::Hamacher => (left, right),
+            TNorm::BoundedDifference | TNorm::Drastic | TNorm::Nilpotent
+                if implication.apply(strength, middle) <= F::ZERO =>
+            {
+                (F::ZERO, F::ZERO)
+            }
             TNorm::Product | TNorm::BoundedDifference => {
                 (implication.apply(strength, left), implication.apply(strength, right))
-            }
-            TNorm::Drastic | TNorm::Nilpotent if implication.apply(strength, middle) <= F::ZERO => {
-                (F::ZERO, F::ZERO)
             }
             _ if middle >= strength => (strength, strength),
             _ => (left, right),

@@ -62,6 +62,10 @@ impl Inputs {
                 *degree = graph.call(&Op::IfNan, &[field, field, zero, *degree]);
             }
         }
+        // Clamping made a number of it, by which a table would pass over rules.
+        for (seen, &field) in self.seen_by_terms.iter_mut().zip(&self.fields) {
+            *seen = graph.call(&Op::IfNan, &[field, field, field, *seen]);
+        }
     }
 }
 
