@@ -8,6 +8,8 @@ use fuzzy_rules::{FuzzySystem, fuzzy_rules};
 
 /// fuzzylite is slow enough that fewer rows time it well.
 const PEER_ROWS: usize = 512;
+/// A shared machine is slow for seconds on end, which slows fuzzylite more than it does us.
+const PASSES: usize = 6;
 const SLICES: [usize; 3] = [1, 7, 100];
 const MILLION: usize = 1_000_000;
 
@@ -20,6 +22,20 @@ struct Times {
     /// The rest are for the written system.
     avx2: f64,
     slices: [f64; 4],
+}
+
+fn keep_best(own: &mut [f64], other: &[f64]) {
+    own.iter_mut().zip(other).for_each(|(own, other)| *own = own.min(*other));
+}
+
+impl Times {
+    fn keep_best(&mut self, other: &Self) {
+        self.fuzzylite = self.fuzzylite.min(other.fuzzylite);
+        self.avx2 = self.avx2.min(other.avx2);
+        keep_best(&mut self.one, &other.one);
+        keep_best(&mut self.batch, &other.batch);
+        keep_best(&mut self.slices, &other.slices);
+    }
 }
 
 fn assert_agree(name: &str, ours: impl Iterator<Item = f32>, theirs: &[f32], tolerance: f32) {
@@ -67,8 +83,8 @@ where
     Times { name, fuzzylite, one: [one_imported, one_written], batch, avx2, slices }
 }
 
-fn against_fuzzylite() {
-    let all = [
+fn measure_all() -> [Times; 7] {
+    [
         measure::<imported::Rocket, written::Rocket, 2>("rocket"),
         measure::<imported::RocketProduct, written::RocketProduct, 2>("rocket-product"),
         measure::<imported::Tipper, written::Tipper, 2>("tipper"),
@@ -76,14 +92,17 @@ fn against_fuzzylite() {
         measure::<imported::Grid625, written::Grid625, 4>("grid625"),
         measure::<imported::Smooth, written::Smooth, 2>("smooth"),
         measure::<imported::Sugeno25, written::Sugeno25, 2>("sugeno25"),
-    ];
+    ]
+}
+
+fn print_systems(all: &[Times; 7]) {
     let ours =
         |times: &Times| [times.one[1], times.one[0], times.avx2, times.batch[1], times.batch[0]];
     println!("ns an item (times faster than fuzzylite). Batches use {:?}.\n", batch::detected());
     println!(
         "| System | fuzzylite | One call | imported | Batch, AVX2 | Batch | imported |\n|---|--:|--:|--:|--:|--:|--:|"
     );
-    for times in &all {
+    for times in all {
         let cells = ours(times).map(|ns| format!("{ns:.1} ({:.0})", times.fuzzylite / ns));
         println!("| {} | {:.0} | {} |", times.name, times.fuzzylite, cells.join(" | "));
     }
@@ -102,7 +121,7 @@ fn against_fuzzylite() {
 
     println!("\nns an item in `eval_batch`, by the length of the slice.\n");
     println!("| System | 1 | 7 | 100 | 1,000,000 |\n|---|--:|--:|--:|--:|");
-    for times in &all {
+    for times in all {
         println!("| {} | {} |", times.name, times.slices.map(|ns| format!("{ns:.1}")).join(" | "));
     }
 }
@@ -123,7 +142,8 @@ fuzzy_rules! {
     }
 }
 
-fn against_rust() {
+/// The peer's time and ours, for the tipper and then for rocket.
+fn measure_rust_peers() -> [[f64; 2]; 2] {
     let rows = random_rows::<written::Tipper, 2>(ITEMS);
     let tippers: Vec<written::Tipper> = rows.iter().map(|&row| row.into()).collect();
     let peer = peers::fuzzy_logic_tipper();
@@ -146,7 +166,10 @@ fn against_rust() {
     assert_agree("rocket", rockets.iter().map(|rocket| rocket.eval().desire), &by_hand, 1e-3);
     let rocket =
         best_of(|| [time_calls(&rows, peers::rocket_by_hand), time_calls(&rockets, Rocket::eval)]);
+    [tipper, rocket]
+}
 
+fn print_rust_peers([tipper, rocket]: [[f64; 2]; 2]) {
     println!("\n| One call | Peer, ns | Ours, ns | Times faster |\n|---|--:|--:|--:|");
     for (name, [theirs, ours]) in
         [("tipper, fuzzy-logic_rs", tipper), ("rocket, tuned by hand", rocket)]
@@ -175,6 +198,11 @@ fn main() {
     if cfg!(debug_assertions) {
         return unoptimised();
     }
-    against_fuzzylite();
-    against_rust();
+    let (mut systems, mut rust) = (measure_all(), measure_rust_peers());
+    for _ in 1..PASSES {
+        systems.iter_mut().zip(measure_all()).for_each(|(best, next)| best.keep_best(&next));
+        keep_best(rust.as_flattened_mut(), measure_rust_peers().as_flattened());
+    }
+    print_systems(&systems);
+    print_rust_peers(rust);
 }
