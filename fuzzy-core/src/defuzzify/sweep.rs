@@ -94,22 +94,22 @@ impl<F: Float> Active<F> {
         let implication = layer.implication;
         self.curved =
             matches!(implication, TNorm::Einstein | TNorm::Hamacher).then_some(implication);
-        let (left, right) = match implication {
-            TNorm::Einstein | TNorm::Hamacher => (left, right),
+        let unclipped = F::of(f64::INFINITY);
+        let (left, right, clip) = match implication {
+            TNorm::Einstein | TNorm::Hamacher => (left, right, unclipped),
             TNorm::BoundedDifference | TNorm::Drastic | TNorm::Nilpotent
                 if implication.apply(strength, middle) <= F::ZERO =>
             {
-                (F::ZERO, F::ZERO)
+                (F::ZERO, F::ZERO, unclipped)
             }
             TNorm::Product | TNorm::BoundedDifference => {
-                (implication.apply(strength, left), implication.apply(strength, right))
+                (implication.apply(strength, left), implication.apply(strength, right), unclipped)
             }
-            _ if middle >= strength => (strength, strength),
-            _ => (left, right),
+            _ if middle >= strength => (strength, strength, strength),
+            _ => (left, right, strength),
         };
         (self.rise, self.middle) = (right - left, F::of(0.5) * (left + right));
-        let top = if self.curved.is_some() { F::ONE } else { strength };
-        (self.left, self.right) = (left.least(top), right.least(top));
+        (self.left, self.right) = (left.least(clip), right.least(clip));
     }
 
     fn degree(&self, share: F) -> F {

@@ -280,6 +280,13 @@ fn fuzzylite_values_with_too_few_or_too_many_numbers() {
 }
 
 #[test]
+fn a_term_higher_than_1_is_scaled_whole() {
+    // The triangles have areas of 0.75 × 2 × 5 and 0.25 × 5.
+    let centroid = (7.5 * 5.0 + 1.25 * 25.0) / 8.75;
+    edited(FLL, &[("Triangle 0 5 10", "Triangle 0 5 10 2")]).gives(&[2.5], centroid);
+}
+
+#[test]
 fn odd_sugeno_parameters() {
     let value = |slow| {
         let edits = [
