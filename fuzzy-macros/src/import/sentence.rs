@@ -21,6 +21,10 @@ impl Token<'_> {
     pub fn is(&self, keyword: &str) -> bool {
         self.text.eq_ignore_ascii_case(keyword)
     }
+
+    pub fn is_any(&self, keywords: &[&str]) -> bool {
+        keywords.iter().any(|keyword| self.is(keyword))
+    }
 }
 
 /// A block's place in the draft, and the words of a rule from `if` on. There is at least one.
@@ -274,9 +278,7 @@ impl<'a> Parser<'a, '_> {
         let (mut hedges, depth) = (Vec::new(), self.depth);
         loop {
             let word = self.name("a term")?;
-            let ends = |next: &Token| {
-                ["and", "or", "then", "with", ")", ","].iter().any(|end| next.is(end))
-            };
+            let ends = |next: &Token| next.is_any(&["and", "or", "then", "with", ")", ","]);
             let hedge = find(&words::HEDGES, word).or((word == "any").then_some(Hedge::Any));
             let Some(hedge) = hedge.filter(|_| !self.rest.first().is_none_or(ends)) else {
                 hedges.reverse();

@@ -11,6 +11,10 @@ const COMPOUND: [&str; 23] = [
     "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
 ];
 
+pub fn is_mark(token: Option<&TokenTree>, any_of: &str) -> bool {
+    matches!(token, Some(TokenTree::Punct(mark)) if any_of.contains(mark.as_char()))
+}
+
 /// Whether an operand, rather than an operator, follows this word.
 pub fn is_keyword(word: &str) -> bool {
     const KEYWORDS: [&str; 17] = [

@@ -151,7 +151,7 @@ fn is_boundary(token: &Token) -> bool {
 fn starts_statement(tokens: &[Token]) -> bool {
     let assigns = tokens.get(1).is_some_and(is_sign);
     let first = &tokens[0];
-    first.is("TERM") || first.is("RULE") || (assigns && SETTINGS.iter().any(|key| first.is(key)))
+    first.is("TERM") || first.is("RULE") || (assigns && first.is_any(&SETTINGS))
 }
 
 /// Takes the words of a heading. They stand on one line, and may be none.

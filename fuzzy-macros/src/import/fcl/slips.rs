@@ -55,20 +55,19 @@ fn without_marks<'a>(token: &Token<'a>, report: &mut Report) -> Option<Token<'a>
 
 /// Punctuation where only a name or a number can stand.
 fn is_misplaced(previous: Option<&Token>, token: &Token, next: &Token) -> bool {
-    let among = |token: &Token, words: &[&str]| words.iter().any(|word| token.is(word));
     // In fuzzylite a variable can be named `term`.
     let declares = next.is("REAL");
-    among(token, &[",", ":", ";"])
+    token.is_any(&[",", ":", ";"])
         && !declares
         && token.line == next.line
-        && (previous.is_some_and(|word| among(word, &BEFORE_A_WORD)) || among(next, &AFTER_A_WORD))
+        && (previous.is_some_and(|word| word.is_any(&BEFORE_A_WORD)) || next.is_any(&AFTER_A_WORD))
 }
 
 fn is_surplus(token: &Token, next: &Token) -> bool {
     match token.text {
         "," if next.is(";") || next.is(":") || next.is("IF") => true,
         "," | ";" if next.is(")") || next.is("THEN") => true,
-        word => next.is(word) && NEVER_TWICE.iter().any(|once| token.is(once)),
+        word => next.is(word) && token.is_any(&NEVER_TWICE),
     }
 }
 

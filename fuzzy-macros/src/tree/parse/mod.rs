@@ -12,6 +12,7 @@ use syn::parse::{ParseStream, Parser};
 
 use super::depth;
 use super::model::{Kind, MAX_NODES, Node, Tree};
+use super::source::is_mark;
 use crate::diagnostic::{Diagnostics, Place};
 
 /// The trees, and the errors of items that do not even have a name.
@@ -32,7 +33,7 @@ fn items(definitions: TokenStream) -> Vec<Item> {
     let mut header = Vec::new();
     let mut tokens = definitions.into_iter().peekable();
     while let Some(token) = tokens.next() {
-        let is_argument = is_any(header.last(), "<,") && is_any(tokens.peek(), ",>");
+        let is_argument = is_mark(header.last(), "<,") && is_mark(tokens.peek(), ",>");
         match as_block(&token) {
             Some(body) if !is_argument => {
                 items.push(Item { header: std::mem::take(&mut header), body: Some(body) });
@@ -47,7 +48,7 @@ fn items(definitions: TokenStream) -> Vec<Item> {
 }
 
 fn tree(Item { mut header, body }: Item, unreadable: &mut Diagnostics) -> Option<Tree> {
-    if is_any(header.first(), ",;") {
+    if is_mark(header.first(), ",;") {
         let message = "nothing stands between trees; remove this";
         unreadable.error(&Place::of(header.remove(0)), message);
         if header.is_empty() && body.is_none() {
@@ -79,10 +80,6 @@ fn tree(Item { mut header, body }: Item, unreadable: &mut Diagnostics) -> Option
 
 fn invalid(error: syn::Error) -> Vec<Node> {
     vec![Node::new(Span::call_site(), Kind::Invalid(error))]
-}
-
-fn is_any(token: Option<&TokenTree>, marks: &str) -> bool {
-    matches!(token, Some(TokenTree::Punct(mark)) if marks.contains(mark.as_char()))
 }
 
 /// Braces, also when they come from a `macro_rules!` wrapper as `$body:block`.

@@ -4,12 +4,14 @@ use proc_macro2::{Delimiter, Group, Spacing, TokenTree};
 use syn::Error;
 use syn::parse::ParseStream;
 
+use crate::tree::source::is_mark;
+
 /// A better error for the statement or action that starts at `input`, if it holds a known slip.
 pub fn cause(input: ParseStream) -> Option<Error> {
     let tokens: Vec<TokenTree> = input.cursor().token_stream().into_iter().collect();
     let ends = |at: usize| {
-        let goes_on = |next: &TokenTree| is_word(next, "else") || is_mark(next, ".?");
-        is_mark(&tokens[at], ";,")
+        let goes_on = |next: &TokenTree| is_word(next, "else") || is_mark(Some(next), ".?");
+        is_mark(Some(&tokens[at]), ";,")
             || group(&tokens[at], Delimiter::Brace).is_some()
                 && !tokens.get(at + 1).is_some_and(goes_on)
     };
@@ -27,7 +29,7 @@ fn struct_in_condition(tokens: &[TokenTree]) -> Option<Error> {
         if std::mem::take(&mut in_condition)
             && let TokenTree::Ident(name) = &tokens[at - 1]
             && name.to_string().starts_with(char::is_uppercase)
-            && tokens.get(at + 1).is_some_and(|next| is_mark(next, "."))
+            && is_mark(tokens.get(at + 1), ".")
             && !has_arms(braces)
         {
             let message = format!(
@@ -53,7 +55,7 @@ fn misplaced_node(tokens: &[TokenTree]) -> Option<Error> {
             TokenTree::Group(inner) => {
                 in_scrutinee &= inner.delimiter() != Delimiter::Brace;
                 let inside: Vec<TokenTree> = inner.stream().into_iter().collect();
-                let of_macro = at > 0 && is_mark(&tokens[at - 1], "!");
+                let of_macro = at > 0 && is_mark(Some(&tokens[at - 1]), "!");
                 match misplaced_node(&inside) {
                     Some(error) if !of_macro => return Some(error),
                     _ => false,
@@ -91,8 +93,8 @@ fn has_arms(braces: &Group) -> bool {
     let tokens: Vec<TokenTree> = braces.stream().into_iter().collect();
     tokens.windows(2).any(|pair| {
         matches!(&pair[0], TokenTree::Punct(first) if first.spacing() == Spacing::Joint)
-            && is_mark(&pair[0], "=")
-            && is_mark(&pair[1], ">")
+            && is_mark(Some(&pair[0]), "=")
+            && is_mark(Some(&pair[1]), ">")
     })
 }
 
@@ -105,8 +107,4 @@ fn group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {
 
 fn is_word(token: &TokenTree, wanted: &str) -> bool {
     matches!(token, TokenTree::Ident(word) if word == wanted)
-}
-
-fn is_mark(token: &TokenTree, any_of: &str) -> bool {
-    matches!(token, TokenTree::Punct(mark) if any_of.contains(mark.as_char()))
 }
