@@ -37,10 +37,12 @@ impl VariableValue {
 /// kind of value stands to the right by default.
 impl Display for VariableValue {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let precision = f.precision();
+        let Some(width) = f.width() else { return self.write(f, precision) };
         // `Formatter::pad` needs a buffer, and would cut a name at the precision.
-        let (mut length, precision, fill) = (Length(0), f.precision(), f.fill());
+        let (mut length, fill) = (Length(0), f.fill());
         self.write(&mut length, precision)?;
-        let room = f.width().unwrap_or(0).saturating_sub(length.0);
+        let room = width.saturating_sub(length.0);
         let before = match f.align() {
             Some(Alignment::Left) => 0,
             Some(Alignment::Center) => room / 2,

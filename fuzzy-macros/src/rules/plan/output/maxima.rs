@@ -26,8 +26,6 @@ pub struct Hills {
     clipped: bool,
     range: Range,
     hills: Vec<Hill>,
-    /// Whether their intervals start in that order at every height.
-    in_order: bool,
 }
 
 struct Hill {
@@ -88,12 +86,16 @@ impl Hills {
         let mut hills: Vec<Hill> = outlines.iter().enumerate().map(hill).collect::<Option<_>>()?;
         hills.sort_by(|a, b| a.flanks[0].top.total_cmp(&b.flanks[0].top));
         let clipped = implication == TNorm::Min;
+        Some(Self { which, clipped, range: aggregate.range, hills })
+    }
+
+    /// Whether the hills' intervals start in the hills' order at every height.
+    fn in_order(&self) -> bool {
         let follows_the_earlier = |(index, hill): (usize, &Hill)| {
             hill.searches.is_none()
-                && hills[..index].iter().all(|earlier| earlier.never_starts_after(hill))
+                && self.hills[..index].iter().all(|earlier| earlier.never_starts_after(hill))
         };
-        let in_order = !clipped || hills.iter().enumerate().all(follows_the_earlier);
-        Some(Self { which, clipped, range: aggregate.range, hills, in_order })
+        !self.clipped || self.hills.iter().enumerate().all(follows_the_earlier)
     }
 
     /// It means nothing if no rule fired.
@@ -142,12 +144,12 @@ impl Hills {
     }
 
     /// The farthest end of the intervals that start before a hill's. On a tie the first hill does.
-    fn covered(&self, graph: &mut Graph, hill: usize, starts: &[Id], ends: &[Id]) -> Id {
+    fn covered(graph: &mut Graph, in_order: bool, hill: usize, starts: &[Id], ends: &[Id]) -> Id {
         let nowhere = f64::NEG_INFINITY;
         let mut covered = graph.constant(nowhere);
-        for other in 0..if self.in_order { hill } else { starts.len() } {
+        for other in 0..if in_order { hill } else { starts.len() } {
             let end = match other.cmp(&hill) {
-                Ordering::Less if self.in_order => ends[other].into(),
+                Ordering::Less if in_order => ends[other].into(),
                 Ordering::Less => {
                     Formula::from(starts[hill]).if_less(starts[other], nowhere, ends[other])
                 }
@@ -163,8 +165,9 @@ impl Hills {
 
     fn mean(&self, graph: &mut Graph, [starts, ends, lengths, counts]: [&[Id]; 4]) -> Id {
         let mut sums = [graph.constant(0.0); 4];
+        let in_order = self.in_order();
         for index in 0..self.hills.len() {
-            let covered = self.covered(graph, index, starts, ends);
+            let covered = Self::covered(graph, in_order, index, starts, ends);
             let overlap = (Formula::from(covered) - starts[index]).max(0.0);
             let length = graph.lower(&(Formula::from(lengths[index]) - overlap).max(0.0));
             let end = Formula::from(ends[index]).max(self.range.low);

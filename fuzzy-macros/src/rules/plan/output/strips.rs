@@ -10,9 +10,11 @@ const MOST_LINES: usize = 6;
 
 /// `None` unless the aggregate is a bisector of clipped straight terms.
 pub(super) fn strips(aggregate: &Aggregate) -> Option<Vec<Stretch>> {
-    let suits = (aggregate.point, aggregate.implication()?, aggregate.aggregation)
-        == (Point::Bisector, TNorm::Min, SNorm::Max);
-    let outlines = aggregate.exact_outlines().filter(|_| suits)?;
+    let method = (aggregate.point, aggregate.implication()?, aggregate.aggregation);
+    if method != (Point::Bisector, TNorm::Min, SNorm::Max) {
+        return None;
+    }
+    let outlines = aggregate.exact_outlines()?;
     let mut xs = Stretch::bends(&outlines);
     if xs.len() > MOST_STRIPS || outlines.len() > MOST_STRIPS {
         return None;
