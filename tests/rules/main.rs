@@ -1,5 +1,8 @@
 //! What `fuzzy_rules!` computes, through the public API.
 
+#[macro_use]
+mod rocket;
+
 mod defaults;
 mod defuzzifiers;
 mod edges;

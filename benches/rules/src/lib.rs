@@ -63,7 +63,12 @@ pub fn time_batches<S: FuzzySystem>(
 
 /// Takes turns, so that a noisy moment does not favour one side, and keeps the best of each.
 pub fn best_of<const N: usize>(mut measure: impl FnMut() -> [f64; N]) -> [f64; N] {
-    (0..5).map(|_| measure()).fold([f64::INFINITY; N], |best, next| {
-        std::array::from_fn(|index| best[index].min(next[index]))
-    })
+    let mut best = [f64::INFINITY; N];
+    (0..5).for_each(|_| keep_best(&mut best, &measure()));
+    best
+}
+
+/// Lowers each time of `own` to that of `other`.
+pub fn keep_best(own: &mut [f64], other: &[f64]) {
+    own.iter_mut().zip(other).for_each(|(own, other)| *own = own.min(*other));
 }

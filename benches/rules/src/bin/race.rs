@@ -1,10 +1,15 @@
 //! Prints the speed of each system beside its peers, as Markdown tables.
 
+#[macro_use]
+#[path = "../../../../tests/rules/rocket.rs"]
+mod rocket;
+
 use bench_rules::{
-    ITEMS, best_of, imported, peers, random_rows, time, time_batches, time_calls, written,
+    ITEMS, best_of, imported, keep_best, peers, random_rows, time, time_batches, time_calls,
+    written,
 };
 use fuzzy_rules::__private::system::batch::{self, Level};
-use fuzzy_rules::{FuzzySystem, fuzzy_rules};
+use fuzzy_rules::FuzzySystem;
 
 /// fuzzylite is slow enough that fewer rows time it well.
 const PEER_ROWS: usize = 512;
@@ -22,10 +27,6 @@ struct Times {
     /// The rest are for the written system.
     avx2: f64,
     slices: [f64; 4],
-}
-
-fn keep_best(own: &mut [f64], other: &[f64]) {
-    own.iter_mut().zip(other).for_each(|(own, other)| *own = own.min(*other));
 }
 
 impl Times {
@@ -126,21 +127,8 @@ fn print_systems(all: &[Times; 7]) {
     }
 }
 
-fuzzy_rules! {
-    /// With the five rules that a person would write.
-    system Rocket {
-        input distance in 0..=1000 { close: falling(25, 150), medium: triangle(25, 150, 300), far: rising(150, 300) }
-        input ammo in 0..=100 { low: falling(0, 10), okay: triangle(0, 10, 30), loads: rising(10, 30) }
-        output desire in 0..=100 by centroid { poor: falling(25, 50), fair: triangle(25, 50, 75), great: rising(50, 75) }
-        rules {
-            if distance is close then desire is poor;
-            if distance is medium and ammo is low then desire is fair;
-            if distance is medium and (ammo is okay or ammo is loads) then desire is great;
-            if distance is far and (ammo is low or ammo is okay) then desire is poor;
-            if distance is far and ammo is loads then desire is fair;
-        }
-    }
-}
+// With the five rules that a person would write.
+rocket!(Rocket by centroid);
 
 /// The peer's time and ours, for the tipper and then for rocket.
 fn measure_rust_peers() -> [[f64; 2]; 2] {

@@ -1,5 +1,9 @@
 //! The systems and the tree.
 
+#[macro_use]
+#[path = "../../../rules/rocket.rs"]
+mod rocket;
+
 mod curved;
 mod straight;
 mod tree;
