@@ -58,6 +58,16 @@ pub enum Tier {
         }
     }
 
+    /// Numbers that clippy takes for mathematical constants.
+    pub system Rudder {
+        input bearing in -PI..=PI evenly { left, right }
+        output turn in -PI..=PI by centroid default previous(PI) evenly { left, right }
+        rules {
+            if bearing is left then turn is right;
+            if bearing is right then turn is left;
+        }
+    }
+
     /// Enums, bools and degrees.
     pub system Guard {
         input stance: Stance { Standing, Crouched }

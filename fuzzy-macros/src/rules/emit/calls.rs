@@ -14,9 +14,13 @@ impl Context<'_> {
     pub(super) fn calls(&self) -> TokenStream {
         let Self { runtime, system, name, output, trace, module, float, .. } = self;
         let constants = system.constants.iter().map(|Constant { name, value }| {
-            let docs = if name.docs.is_empty() { format!(" {}", text::number(*value)) } else { name.docs.clone() };
+            let docs = if name.docs.is_empty() {
+                format!(" {}", text::number(*value))
+            } else {
+                name.docs.clone()
+            };
             let (ident, value) = (as_ours(&name.ident), self.number(*value));
-            quote!(#[doc = #docs] #[allow(clippy::approx_constant)] pub const #ident: #float = #value;)
+            quote!(#[doc = #docs] pub const #ident: #float = #value;)
         });
         let size = |plan: &Plan| {
             plan.single

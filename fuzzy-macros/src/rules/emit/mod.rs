@@ -87,6 +87,7 @@ pub fn emit(runtime: &Runtime, definition: &Definition) -> TokenStream {
             #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#watched_file);)*
             #diagnostics
             #own_uses
+            #[allow(clippy::approx_constant)]
             const _: () = { #(#impls)* };
         };
     }
