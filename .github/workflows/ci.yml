@@ -17,5 +17,4 @@ jobs:
       # The compile-fail tests hold this compiler's exact messages.
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
       - run: rustup default 1.95.0
-      - run: .ci/setup
       - run: .ci/run

@@ -63,5 +63,6 @@ fuzzy_rules::fuzzy_rules! {
 
     pub system Fan from "../../fuzzy-macros/src/import/tests/fan.fll";
 
+    #[options(allow(gap))]
     pub system Hostile from "hostile.fis";
 }
