@@ -45,6 +45,7 @@ use diagnostic::Diagnostic;
 use emit::Reloading;
 #[cfg(feature = "load")]
 pub use file::read as read_file;
+use model::System;
 use syntax::{Contents, Definition, Import, Shared};
 #[cfg(feature = "pictures")]
 pub use tree::picture as tree_picture;
@@ -120,7 +121,7 @@ fn import(definition: &mut Definition, contents: impl FnOnce(&Import) -> Result<
     });
     let found = match imported {
         Ok((system, found)) => {
-            definition.system = system;
+            definition.system = System { may_widen: definition.system.may_widen, ..system };
             found
         }
         Err(message) => vec![Diagnostic::error(&import.request.file.1, message)].into(),

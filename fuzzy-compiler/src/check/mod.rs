@@ -18,8 +18,8 @@ mod tests;
 mod unused;
 mod wording;
 
-use super::model::{Activation, System};
-use crate::diagnostic::{Diagnostic, Diagnostics, Lint, PlaceId};
+use super::model::System;
+use crate::diagnostic::{Diagnostics, PlaceId};
 use crate::lists::Collect;
 #[cfg(feature = "load")]
 pub use gap::inside_ranges as gap_inside_ranges;
@@ -31,27 +31,6 @@ pub use wording::float;
 
 /// For a system in which the front end found no error.
 pub fn check(system: &System, policy: Policy) -> Diagnostics<PlaceId> {
-    let mut found = findings(system, policy);
-    // A definition that built while rounding decided ties must go on building.
-    let is_error = |each: &Diagnostic<PlaceId>| each.lint.is_none();
-    if found.iter().any(is_error)
-        && has_ties(system)
-        && !findings(&System { ties_by_bits: true, ..system.clone() }, policy).iter().any(is_error)
-    {
-        for each in found.iter_mut().filter(|each| is_error(each)) {
-            each.lint = Some(Lint::Tie);
-            each.message.insert_str(0, "degrees that differ only by rounding tie, so ");
-        }
-    }
-    found.into()
-}
-
-fn has_ties(system: &System) -> bool {
-    system.blocks.iter().any(|block| block.activation != Activation::All)
-        || !system.expectations.is_empty()
-}
-
-fn findings(system: &System, policy: Policy) -> Vec<Diagnostic<PlaceId>> {
     let mut report = Report::new(system, policy);
     let usage = unused::Usage::of(system);
     outputs::check(system, &usage, &mut report);
@@ -71,5 +50,5 @@ fn findings(system: &System, policy: Policy) -> Vec<Diagnostic<PlaceId>> {
     }
     rules::check(system, &mut prover, &mut report);
     unused::check(system, &usage, &mut report);
-    report.finish()
+    report.finish().into()
 }

@@ -35,7 +35,7 @@ pub enum Lint {
     DeadBranch,
     SameBranches,
     LooseExpect,
-    Tie,
+    Imprecise,
     Unproved,
     Faint,
 }
@@ -54,7 +54,7 @@ impl Lint {
         ("dead_branch", Self::DeadBranch),
         ("same_branches", Self::SameBranches),
         ("loose_expect", Self::LooseExpect),
-        ("tie", Self::Tie),
+        ("imprecise", Self::Imprecise),
         ("unproved", Self::Unproved),
         ("faint", Self::Faint),
     ];

@@ -3,6 +3,7 @@
 //! Every value of a variable is an `f64` here: a bool is 0 or 1, a variant is its index, and
 //! `none` is NaN.
 
+mod arithmetic;
 mod claim;
 mod degree;
 mod drift;
@@ -24,6 +25,7 @@ use std::fmt::{self, Display};
 use crate::diagnostic::PlaceId;
 pub use crate::formula::Precision;
 use crate::lists::{Collect, Order};
+pub use arithmetic::Guard;
 pub use claim::*;
 pub use drift::{Blur, Drift, FAINT};
 pub use fuzzy_core::math::norm::{SNorm, TNorm};
@@ -33,7 +35,7 @@ pub use integer::Integer;
 pub use moving::*;
 pub use rule::*;
 pub use shape::*;
-pub use ties::Ties;
+pub use ties::{SystemTies, Ties};
 pub use variable::*;
 
 crate::id::ids! {
@@ -99,7 +101,14 @@ impl Display for Name {
 #[derive(Clone, Debug, Default)]
 pub struct System {
     pub name: Name,
+    /// The float type of its fields.
+    pub fields: Precision,
+    /// The float type of the arithmetic that gives it its meaning. Never narrower than `fields`.
     pub precision: Precision,
+    /// Whether the compiler may choose `precision`, because `float` is not set.
+    pub may_widen: bool,
+    /// If there are any, `eval` takes the result of `first_try` wherever they all pass.
+    pub guards: Vec<Guard>,
     /// `float = none`. Checks and explanations are then in `f64`.
     pub is_integer_only: bool,
     pub constants: Vec<Constant>,
@@ -114,8 +123,6 @@ pub struct System {
     pub stages: Vec<schedule::Stage>,
     pub expectations: Vec<Expectation>,
     pub claims: Vec<Claim>,
-    /// Whether only equal floats tie. Checks use this to tell what hangs on a tie.
-    pub ties_by_bits: bool,
     /// By output, while claims about integer code are proved.
     pub drifts: Vec<Drift>,
 }
@@ -147,7 +154,7 @@ pub struct Expected {
 impl System {
     /// A system with nothing in it yet.
     pub fn new(name: Name, precision: Precision) -> Self {
-        Self { name, precision, ..Self::default() }
+        Self { name, fields: precision, precision, ..Self::default() }
     }
 
     /// The inputs, then the outputs.
@@ -218,6 +225,15 @@ impl System {
 
     /// For each output, the inputs that it depends on, also through other outputs.
     pub fn dependencies(&self) -> Vec<BTreeSet<InputId>> {
+        self.follow_inputs(&mut |_, _| {})
+    }
+
+    /// `dependencies`, which on the way shows each rule, or each set of rules that compete, with
+    /// the inputs that its strength depends on.
+    fn follow_inputs(
+        &self,
+        visit: &mut dyn FnMut(&[RuleId], &BTreeSet<InputId>),
+    ) -> Vec<BTreeSet<InputId>> {
         fn add(into: &mut BTreeSet<InputId>, read: Variable, found: &[BTreeSet<InputId>]) {
             match read {
                 Variable::Input(input) => into.extend([input]),
@@ -227,12 +243,13 @@ impl System {
         let mut found = vec![BTreeSet::new(); self.outputs.len()];
         for stage in &self.stages {
             let together = compares_rules(self.blocks[stage.block].activation);
-            for rules in stage.rules.chunks(if together { stage.rules.len() } else { 1 }) {
-                let rules = || rules.iter().map(|&rule| &self.rules[rule]);
+            for ids in stage.rules.chunks(if together { stage.rules.len() } else { 1 }) {
+                let rules = || ids.iter().map(|&rule| &self.rules[rule]);
                 let mut inputs: BTreeSet<_> = rules().flat_map(|rule| self.movers(rule)).collect();
                 for atom in rules().flat_map(|rule| rule.condition.atoms()) {
                     add(&mut inputs, atom.variable, &found);
                 }
+                visit(ids, &inputs);
                 for conclusion in rules().flat_map(|rule| &rule.conclusions) {
                     found[conclusion.output].extend(&inputs);
                 }

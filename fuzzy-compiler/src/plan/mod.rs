@@ -30,7 +30,7 @@ use strengths::{Evaluator, MOST_FLAT_OPERATIONS, Purpose, Strengths};
 
 use crate::lists::Collect;
 use crate::model::logic::Logic;
-use crate::model::{OutputId, Precision, System, Ties};
+use crate::model::{OutputId, Precision, System, SystemTies};
 
 /// But for `trace`, each function has one array of results: the outputs. NaN there stands for a
 /// default that is not a float.
@@ -60,7 +60,7 @@ struct Planner<'a> {
     config: &'a Config,
     logic: Logic,
     slots: Slots,
-    ties: Ties,
+    ties: SystemTies,
 }
 
 /// A function as far as its slots.
@@ -80,7 +80,7 @@ const SOFT: &str = "floats are software";
 /// `system` has no errors.
 pub fn plan(system: &System, config: &Config) -> Plan {
     let logic = Logic::of(system);
-    let (slots, ties) = (Slots::of(system, &logic), Ties::of(system));
+    let (slots, ties) = (Slots::of(system, &logic), SystemTies::of(system));
     let planner = Planner { system, config, logic, slots, ties };
     let has_soft_floats = config.has_soft_floats;
     if system.is_integer_only {

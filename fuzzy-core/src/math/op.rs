@@ -37,8 +37,12 @@ pub fn ramp<F: Float>(x: F, foot: F, _top: F, slope: F) -> F {
 /// do to a system's degrees; the cap by share keeps the faint degrees of two tails apart.
 #[inline]
 pub fn tie_margin<L: Lanes>(degree: L, slack: L) -> L {
-    let share = if elementary::is_single::<L>() { 1e-3 } else { 1e-7 };
-    (degree * L::of(share)).least(degree * slack + slack)
+    // Arithmetic in `f64` can stand behind fields of `f32`, whose rounding the slack then shows.
+    let share = match elementary::is_single::<L>() {
+        true => L::of(1e-3),
+        false => slack.if_less(L::of(f32::EPSILON.into()), L::of(1e-7), L::of(1e-3)),
+    };
+    (degree * share).least(degree * slack + slack)
 }
 
 /// How far along a trapezoid, from 0 to 1, `share` of its area has passed. If its sides l and r add up

@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 fuzzy_rules::fuzzy_rules! {
     system Gate {
         input x in 0..=110 { high: rising(0, 110) }

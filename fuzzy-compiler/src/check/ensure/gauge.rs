@@ -10,7 +10,7 @@ use super::weighted::{self, Part};
 use crate::check::proof::{Budget, Circuit, NodeId};
 use crate::formula::Bounds;
 use crate::lists::Collect;
-use crate::model::{Combine, Drift, Output, Point, Range, System, Variable};
+use crate::model::{Combine, Drift, Output, Point, Range, System, Ties, Variable};
 
 /// What the manual promises of a result that is not exact to rounding, as a share of the range.
 const DOCUMENTED: f64 = 5e-4;
@@ -51,6 +51,7 @@ pub struct Gauge<'a> {
     range: Option<Range>,
     is_approximate: bool,
     drift: Drift,
+    measured: Variable,
     /// How much each root that may have fired matters, and the doubt about values, of the last box.
     doubts: Vec<(NodeId, f64)>,
     value_doubts: Vec<(usize, f64)>,
@@ -72,6 +73,7 @@ impl<'a> Gauge<'a> {
         let (precision, reach) = (system.precision, drift.map(|own| own.reach));
         Self {
             drift: drift.copied().unwrap_or(Drift::NONE),
+            measured: variable,
             strengths: Strengths::new(system, circuit, axes, budget),
             roots,
             method,
@@ -178,8 +180,7 @@ impl<'a> Gauge<'a> {
             Method::Degree => outcome.set_exactly(degree()),
             Method::Flag { threshold } => {
                 let (degree, drift) = (degree().value, self.drift.degree);
-                let flag =
-                    |x: f64| usize::from(x > self.strengths.circuit.ties.around(*threshold)[1]);
+                let flag = |x: f64| usize::from(x > self.ties().around(*threshold)[1]);
                 outcome.variants.extend(flag(degree.low - drift)..=flag(degree.high + drift));
             }
             Method::Choice => {
@@ -251,13 +252,19 @@ impl<'a> Gauge<'a> {
         outcome.change = Some(change);
     }
 
+    /// Only an output has degrees to compare.
+    fn ties(&self) -> Ties {
+        let output = self.measured.output().expect("an input has no rules");
+        self.strengths.circuit.ties.by_output[output]
+    }
+
     /// Which of `fired` may have the highest degree, the first winning a tie. The others lose their
     /// `doubts`, which go by `fired`.
     fn strongest(&self, fired: &[usize], doubts: &mut [(NodeId, f64)]) -> Vec<usize> {
         let degree = |root: usize| self.strengths.jet(self.roots[root].node).value;
         let ties_with = |end: fn(Bounds) -> f64| {
             let top = fired.iter().map(|&root| end(degree(root))).fold(0.0, f64::max);
-            self.strengths.circuit.ties.around(top)[0]
+            self.ties().around(top)[0]
         };
         let (needed, enough) = (
             ties_with(|degree| degree.low) - self.drift.degree,

@@ -3,7 +3,7 @@
 use super::gauge::{Gauge, Outcome};
 use crate::formula::Bounds;
 use crate::lists::Collect;
-use crate::model::{End, OutputId, OutputKind, System, Test, Ties, Variable};
+use crate::model::{End, OutputId, OutputKind, System, SystemTies, Test, Variable};
 
 pub struct Judge {
     /// With its ends as the floats that they round to.
@@ -36,7 +36,7 @@ impl Judge {
                 let least = |&start: &f64| match system.integer_of(*source) {
                     Some(_) => rounding_to(precision.round(start).ceil()),
                     None if system.is_concluded_degree(*source) => {
-                        Ties::of(system).around(start)[0]
+                        SystemTies::of(system).by_output[output].around(start)[0]
                     }
                     None => precision.round(start),
                 };

@@ -31,13 +31,11 @@ mod trend;
 mod weighted;
 mod whole;
 
-use std::borrow::Cow;
-
 use super::integer::Integers;
 use super::proof::Budget;
 use crate::diagnostic::{Diagnostic, Diagnostics, Lint, PlaceId};
 use crate::lists::Collect;
-use crate::model::{Claim, Fallback, InputId, Property, System, Test, Variable};
+use crate::model::{Claim, InputId, Property, System, Test, Variable};
 use gauge::Gauge;
 use judge::Judge;
 use search::{Goal, Search};
@@ -115,23 +113,14 @@ pub fn check(
     if system.claims.is_empty() || is_fault {
         return Vec::new();
     }
-    // The proofs rely on the gap proof for outputs with no default, so they need one where a tie
-    // has let a gap through.
-    let mut system = Cow::Borrowed(system);
-    if found.iter().any(|each| each.lint == Some(Lint::Tie)) {
-        for output in system.to_mut().outputs.iter_mut().filter(|output| output.needs_a_rule()) {
-            let result = if output.is_float() { f64::NAN } else { 0.0 };
-            output.default.get_or_insert(Fallback::Value(result));
-        }
-    }
     let settle = |claim: &Claim| {
-        let verdict = integers.map(|run| whole::decide(&system, claim, run));
-        let (lint, message) = match verdict.unwrap_or_else(|| decide(&system, claim, STEPS)) {
+        let verdict = integers.map(|run| whole::decide(system, claim, run));
+        let (lint, message) = match verdict.unwrap_or_else(|| decide(system, claim, STEPS)) {
             Verdict::Proved => return true,
-            Verdict::Refuted(how) => (None, message::refuted(&system, claim, &how)),
-            Verdict::Vacuous { input } => (None, message::vacuous(&system, claim, input)),
+            Verdict::Refuted(how) => (None, message::refuted(system, claim, &how)),
+            Verdict::Vacuous { input } => (None, message::vacuous(system, claim, input)),
             Verdict::Undecided { excess, tried } => {
-                (Some(Lint::Unproved), message::undecided(&system, claim, excess, tried))
+                (Some(Lint::Unproved), message::undecided(system, claim, excess, tried))
             }
         };
         found.push(Diagnostic { lint, place: claim.place, message });

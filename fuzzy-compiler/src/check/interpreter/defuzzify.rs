@@ -35,6 +35,7 @@ struct Aggregate<'a> {
     point: Point,
     sampling: Sampling,
     norm: SNorm,
+    ties: Ties,
     terms: &'a [Term<Shape>],
     fired: &'a [&'a Fired<'a>],
 }
@@ -43,11 +44,11 @@ impl Interpreter<'_> {
     /// NaN if it has none.
     pub(super) fn value(&self, index: OutputId, fired: &[&Fired], run: &Run) -> f64 {
         let (output, precision) = (&self.system.outputs[index], self.system.precision);
-        let degrees = &run.output_degrees[index];
+        let (degrees, ties) = (&run.output_degrees[index], self.ties.by_output[index]);
         match &output.kind {
             &OutputKind::Aggregate { range, point, sampling, ref terms } => {
                 let norm = output.aggregation;
-                let aggregate = Aggregate { range, point, sampling, norm, terms, fired };
+                let aggregate = Aggregate { range, point, sampling, norm, ties, terms, fired };
                 match sampling.grid(range) {
                     None => self.exact_point(aggregate),
                     Some(grid) => self.sampled_point(aggregate, grid),
@@ -59,7 +60,7 @@ impl Interpreter<'_> {
                 match combine {
                     Combine::Highest => {
                         let degrees = weighed.iter().map(|each| each.0).collect_vec();
-                        weighed[self.first_highest(&degrees)].1
+                        weighed[first_highest(ties, &degrees)].1
                     }
                     Combine::Blend if weighed.iter().all(|each| each.1 == weighed[0].1) => {
                         weighed[0].1
@@ -70,13 +71,13 @@ impl Interpreter<'_> {
             }
             OutputKind::Degree => degrees[0].min(1.0),
             OutputKind::Flag { threshold } => {
-                f64::from(degrees[0].min(1.0) > self.ties.around(*threshold)[1])
+                f64::from(degrees[0].min(1.0) > ties.around(*threshold)[1])
             }
-            OutputKind::Choice(_) => self.first_highest(degrees) as f64,
+            OutputKind::Choice(_) => first_highest(ties, degrees) as f64,
             OutputKind::Bands { source, starts, .. } => {
                 let x = precision.round(run.value_of(*source));
                 let least = |start: f64| match self.system.is_concluded_degree(*source) {
-                    true => self.ties.around(start)[0],
+                    true => ties.around(start)[0],
                     false => precision.round(start),
                 };
                 let band = starts.iter().filter(|&&start| x >= least(start)).count();
@@ -156,7 +157,7 @@ impl Interpreter<'_> {
     }
 
     fn sampled_point(&self, aggregate: Aggregate, grid: SampleGrid) -> f64 {
-        let Aggregate { range, point, sampling, norm, terms, fired } = aggregate;
+        let Aggregate { range, point, sampling, norm, terms, fired, .. } = aggregate;
         let degrees = |each: &&Fired| {
             let Conclusion { term, shape_hedges, .. } = each.conclusion;
             cached(&self.caches.samples, each.conclusion, || {
@@ -185,24 +186,27 @@ impl Interpreter<'_> {
 
     /// The strengths, and the slack of the aggregate's heights. For a maximum, those that tie with
     /// the strongest are raised to it.
-    fn tied(&self, Aggregate { point, norm, terms, fired, .. }: Aggregate) -> (Vec<f64>, f64) {
+    fn tied(
+        &self,
+        Aggregate { point, norm, ties, terms, fired, .. }: Aggregate,
+    ) -> (Vec<f64>, f64) {
         let strengths = fired.iter().map(|each| each.strength);
         if !matches!(point, Point::Maximum(_)) {
             return (strengths.collect_vec(), 0.0);
         }
         let strongest = strengths.clone().fold(0.0, f64::max);
-        let lowest = self.ties.around(strongest)[0];
+        let lowest = ties.around(strongest)[0];
         let layers = fired.iter().map(|Fired { conclusion, implication, .. }| {
             (&terms[conclusion.term].meaning, &conclusion.shape_hedges[..], *implication)
         });
-        let slack = if is_straight(norm, layers) { self.ties.slack } else { 0.0 };
+        let slack = if is_straight(norm, layers) { ties.slack } else { 0.0 };
         (strengths.map(|own| if own < lowest { own } else { strongest }).collect_vec(), slack)
     }
+}
 
-    fn first_highest(&self, degrees: &[f64]) -> usize {
-        let lowest = self.ties.around(degrees.iter().copied().fold(0.0, f64::max))[0];
-        degrees.iter().position(|&degree| degree >= lowest).unwrap_or(0)
-    }
+fn first_highest(ties: Ties, degrees: &[f64]) -> usize {
+    let lowest = ties.around(degrees.iter().copied().fold(0.0, f64::max))[0];
+    degrees.iter().position(|&degree| degree >= lowest).unwrap_or(0)
 }
 
 impl Run {

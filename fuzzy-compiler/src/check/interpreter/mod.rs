@@ -41,7 +41,7 @@ pub struct Interpreter<'a> {
     system: &'a System,
     /// For smooth output terms.
     tolerance: f64,
-    ties: Ties,
+    ties: SystemTies,
     /// By input and term, each with the inputs that it reads.
     degrees: Vec<Vec<(InputFormula, BTreeSet<InputId>)>>,
     dependencies: Vec<BTreeSet<InputId>>,
@@ -69,7 +69,7 @@ impl<'a> Interpreter<'a> {
         Self {
             system,
             tolerance,
-            ties: Ties::of(system),
+            ties: SystemTies::of(system),
             degrees: degrees.collect_vec(),
             dependencies: system.dependencies(),
             caches: Default::default(),
@@ -173,12 +173,10 @@ impl<'a> Interpreter<'a> {
                 .round(self.truth(&system.rules[rule].condition, block, run) * run.weights[rule])
         };
         let mut strengths = stage.rules.iter().map(weighted).collect_vec();
-        if precision == Precision::Single {
-            let mut singles = strengths.iter().map(|&strength| strength as f32).collect_vec();
-            block.activation.apply(&mut singles, self.ties.slack as f32);
-            strengths = singles.into_iter().map(f64::from).collect_vec();
-        } else {
-            block.activation.apply(&mut strengths, self.ties.slack);
+        // A threshold judges each rule by itself, and so by that rule's own ties.
+        let together = if compares_rules(block.activation) { stage.rules.len() } else { 1 };
+        for (rules, strengths) in stage.rules.chunks(together).zip(strengths.chunks_mut(together)) {
+            activate(block.activation, precision, self.ties.by_rule[rules[0]], strengths);
         }
         for (&rule, strength) in stage.rules.iter().zip(strengths) {
             run.strengths[rule] = strength;
@@ -224,6 +222,15 @@ impl<'a> Interpreter<'a> {
             }),
         }
     }
+}
+
+fn activate(activation: Activation, precision: Precision, ties: Ties, strengths: &mut [f64]) {
+    if precision == Precision::Double || activation == Activation::All {
+        return activation.apply(strengths, ties.slack);
+    }
+    let mut singles = strengths.iter().map(|&strength| strength as f32).collect_vec();
+    activation.apply(&mut singles, ties.slack as f32);
+    strengths.iter_mut().zip(singles).for_each(|(strength, single)| *strength = single.into());
 }
 
 /// Under `max`, only the strongest of equal conclusions shows.

@@ -13,7 +13,7 @@ use crate::model::logic::{Gate, Logic};
 use crate::model::schedule::Stage;
 use crate::model::{
     Activation, Comparison, Curve, Hedge, InputFormula, InputId, InputKind, Membership, OutputId,
-    SNorm, Shape, System, TNorm, TermId, Ties, corners,
+    SNorm, Shape, System, SystemTies, TNorm, TermId, Ties, corners,
 };
 
 crate::id::ids! { NodeId, }
@@ -47,7 +47,7 @@ impl Degree {
 
 pub struct Circuit {
     pub precision: Precision,
-    pub ties: Ties,
+    pub ties: SystemTies,
     /// Those of the inputs come first.
     pub axes: Vec<Axis>,
     pub derived: Derivations,
@@ -104,7 +104,7 @@ impl Circuit {
         let precision = system.precision;
         let mut circuit = Self {
             precision,
-            ties: Ties::of(system),
+            ties: SystemTies::of(system),
             axes: system.inputs.iter().map(|input| Axis::of(input, precision)).collect_vec(),
             derived: Derivations::default(),
             nodes: Vec::new(),
@@ -219,14 +219,14 @@ impl Circuit {
             self.step(Step::Or(SNorm::Sum), entries)
         });
         for &rule in &stage.rules {
-            let entry = self.entries[rule];
+            let (entry, ties) = (self.entries[rule], self.ties.by_rule[rule]);
             let strength = match (block.activation, total) {
                 (Activation::All, _) => entry,
                 (_, Some(total)) => self.step(Step::Share, vec![entry, total]),
                 (Activation::Threshold(comparison, threshold), _) => {
-                    self.step(Step::Threshold(comparison, self.ties.around(threshold)), vec![entry])
+                    self.step(Step::Threshold(comparison, ties.around(threshold)), vec![entry])
                 }
-                (contest, _) => self.contested(contest, entry, stage.rules.len()),
+                (contest, _) => self.contested(contest, ties, entry, stage.rules.len()),
             };
             self.strengths[rule] = strength;
             self.gates(sources.logic.rules[rule].consequence.clone(), sources);
@@ -239,8 +239,14 @@ impl Circuit {
         }
     }
 
-    fn contested(&mut self, activation: Activation, entry: NodeId, rivals: usize) -> NodeId {
-        let contest = Contest::of(activation, self.precision, self.ties);
+    fn contested(
+        &mut self,
+        activation: Activation,
+        ties: Ties,
+        entry: NodeId,
+        rivals: usize,
+    ) -> NodeId {
+        let contest = Contest::of(activation, self.precision, ties);
         let entered =
             self.step(Step::Threshold(Comparison::AtLeast, [contest.entry; 2]), vec![entry]);
         if contest.places < rivals { self.step(Step::Contested, vec![entered]) } else { entered }

@@ -97,7 +97,8 @@ pub fn sources(
                 let plain = own(rule).filter(|each| each.degree_hedges.is_empty());
                 plain.map(|each| need_of(each, block.implication)).fold(f64::INFINITY, f64::min)
             };
-            let contest = Contest::of(block.activation, system.precision, circuit.ties);
+            let ties = circuit.ties.by_rule[stage.rules[0]];
+            let contest = Contest::of(block.activation, system.precision, ties);
             let step = Step::Contest(contest, stage.rules.iter().map(least).collect());
             let entries = stage.rules.iter().map(|&rule| circuit.entries[rule]).collect_vec();
             sources.push(Source { node: circuit.step(step, entries), need: 1.0 });

@@ -97,7 +97,7 @@ impl Planner<'_> {
                     .map(|(term, hedges)| (&terms[term].meaning, hedges))
                     .collect_vec();
                 let (precision, ties, aggregation) =
-                    (self.system.precision, self.ties, output.aggregation);
+                    (self.system.precision, self.ties.by_output[index], output.aggregation);
                 let high = |&slot: &SlotId| flat.graph.bounds(flat.gathered[slot]).high;
                 let strongest = self.slots.layers[index].iter().map(high).fold(0.0, f64::max);
                 let aggregate = Aggregate {
@@ -131,7 +131,7 @@ impl Planner<'_> {
         let dependencies = system.dependencies();
         let mut values = vec![graph.constant(f64::NAN); system.outputs.len()];
         for index in system.output_order() {
-            let output = &system.outputs[index];
+            let (output, ties) = (&system.outputs[index], ties.by_output[index]);
             let of =
                 |slots: &[SlotId]| slots.iter().map(|&slot| gathered[slot]).collect::<Vec<Id>>();
             let strengths = of(&slots.layers[index]);
@@ -142,14 +142,14 @@ impl Planner<'_> {
             // A quotient is NaN by itself when no rule fires; the other forms have to be told.
             let (mut value, is_nan_when_empty) = match &defuzzifiers[index] {
                 Defuzzifier::Plain => {
-                    let value = self.plain(graph, output, &of(&slots.degrees[index]), &read);
+                    let value = self.plain(graph, index, &of(&slots.degrees[index]), &read);
                     (value, matches!(output.kind, OutputKind::Bands { .. }))
                 }
                 _ if strengths.is_empty() && output.needs_a_rule() => {
                     (graph.constant(f64::NAN), true)
                 }
                 Defuzzifier::Weighted(weighted) => {
-                    (weighted.lower(graph, *ties, &strengths, &read), weighted.is_quotient())
+                    (weighted.lower(graph, ties, &strengths, &read), weighted.is_quotient())
                 }
                 Defuzzifier::Centroid(centroid) => (centroid.lower(graph, &strengths), true),
                 Defuzzifier::Maximum(hills) => (hills.lower(graph, &strengths), false),
@@ -166,7 +166,7 @@ impl Planner<'_> {
                     (general::settled(graph, output, point), true)
                 }
                 Defuzzifier::General(routine) => (
-                    general::lower(graph, routine, output, *ties, strengths.clone(), *unrolls),
+                    general::lower(graph, routine, output, ties, strengths.clone(), *unrolls),
                     true,
                 ),
             };
@@ -200,13 +200,13 @@ impl Planner<'_> {
     fn plain(
         &self,
         graph: &mut Graph,
-        output: &Output,
+        index: OutputId,
         degrees: &[Id],
         read: &dyn Fn(Variable) -> Id,
     ) -> Id {
-        let (system, ties) = (self.system, self.ties);
+        let (system, ties) = (self.system, self.ties.by_output[index]);
         let capped = || Formula::from(degrees[0]).min(1.0);
-        match output.kind {
+        match system.outputs[index].kind {
             OutputKind::Flag { threshold } => {
                 graph.lower(&Formula::from(ties.around(threshold)[1]).if_less(capped(), 1.0, 0.0))
             }

@@ -15,7 +15,7 @@ use super::ladder::{Choice, Method, require};
 use super::routine::Routine;
 use super::slots::{Feed, SlotId};
 use crate::formula::{Bounds, Op};
-use crate::lists::Collect;
+use crate::lists::{Collect, Order};
 use crate::model::logic::{Gate, GateId};
 use crate::model::schedule::Stage;
 use crate::model::{Activation, InputFormula, RuleId, SNorm};
@@ -189,12 +189,18 @@ impl<'a> Strengths<'a> {
     fn conclude(&mut self, stage: &Stage, mut strengths: Vec<Id>) {
         let planner = self.planner;
         let activation = planner.system.blocks[stage.block].activation;
-        if activation != Activation::All {
-            let high = strengths.iter().map(|&id| self.graph.bounds(id).high).fold(1.0, f64::max);
-            let routine = Rc::new(Routine::Activate(activation, planner.ties.slack));
-            let count = strengths.len();
-            strengths =
-                self.graph.routine(&routine, vec![strengths], count, Bounds::new(0.0, high));
+        // Rules that compete have the same ties. Under a threshold each rule has its own.
+        let slack = |at: usize| planner.ties.by_rule[stage.rules[at]].slack;
+        let activated = (0..strengths.len()).filter(|_| activation != Activation::All);
+        let mut places = activated.collect_vec();
+        places.order_by(|&a, &b| slack(a).total_cmp(&slack(b)));
+        for alike in places.chunk_by(|&a, &b| slack(a) == slack(b)) {
+            let entries = alike.iter().map(|&at| strengths[at]).collect_vec();
+            let high = entries.iter().map(|&id| self.graph.bounds(id).high).fold(1.0, f64::max);
+            let routine = Rc::new(Routine::Activate(activation, slack(alike[0])));
+            let bounds = Bounds::new(0.0, high);
+            let kept = self.graph.routine(&routine, vec![entries], alike.len(), bounds);
+            alike.iter().zip(kept).for_each(|(&at, strength)| strengths[at] = strength);
         }
         for (&rule, strength) in stage.rules.iter().zip(strengths) {
             self.by_rule[rule] = strength;

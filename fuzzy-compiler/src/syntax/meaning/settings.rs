@@ -105,8 +105,10 @@ impl Reader {
     pub(super) fn read_float(&mut self, options: &[Entry]) {
         let float = options.iter().find(|entry| entry.name == FLOAT.name);
         let read = |reader: &mut Self, value: &mut Cursor| reader.choice(value, &FLOAT, &FLOATS);
+        self.system.may_widen = float.is_none();
         if let Some(chosen) = float.and_then(|entry| self.assigned(entry, &FLOAT, read)) {
             self.system.precision = chosen.unwrap_or(Precision::Double);
+            self.system.fields = self.system.precision;
             self.system.is_integer_only = chosen.is_none();
         }
     }
