@@ -24,12 +24,15 @@ macro_rules! cases {
 
 #[test]
 fn every_table_has_a_test() {
+    let mut tables = 0;
     for entry in fs::read_dir("tests/cases").unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         if let Some(file) = name.strip_suffix(".tsv") {
             assert!(PATHS.contains(&&*format!("tests/cases/{file}")), "{file} has no test");
+            tables += 1;
         }
     }
+    assert_eq!(tables, PATHS.len());
 }
 
 cases! {
@@ -52,6 +55,8 @@ cases! {
     missing_accu_means_sum_fcl: "tests/cases/missing-accu-means-sum.fcl",
     name_in_another_case_fcl: "tests/cases/name-in-another-case.fcl",
     named_shapes_parameter_order_fcl: "tests/cases/named-shapes-parameter-order.fcl",
+    names_in_gbk_fis: "tests/cases/names-in-gbk.fis",
+    names_in_sjis_fis: "tests/cases/names-in-sjis.fis",
     negated_conclusion_is_the_complement_fis: "tests/cases/negated-conclusion-is-the-complement.fis",
     octave_centroid_integral_fis: "tests/cases/octave-centroid-integral.fis",
     octave_hedges_are_powers_fis: "tests/cases/octave-hedges-are-powers.fis",

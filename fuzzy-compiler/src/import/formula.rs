@@ -10,6 +10,9 @@ use crate::model::MAX_DEPTH;
 /// The most operations in a formula.
 const MAX_OPERATIONS: usize = 10_000;
 
+const STRAY_COMMA: &str =
+    "the formula has a `,` too many; commas part arguments, so write decimals with a point";
+
 /// Its leaves are names, not yet looked up.
 pub type Formula = Expr<String>;
 
@@ -59,6 +62,7 @@ pub fn parse(text: &str, tool: Tool) -> Result<Formula, String> {
     let (formula, _) = parser.operand_above(0)?;
     match parser.next() {
         "" => Ok(formula),
+        "," => Err(STRAY_COMMA.to_owned()),
         other => Err(format!("expected an operator in the formula, found {}", quoted(other))),
     }
 }
@@ -111,6 +115,7 @@ impl<'a> Parser<'a> {
     fn expect(&mut self, sign: &str) -> Result<(), String> {
         match self.next() {
             found if found == sign => Ok(()),
+            "," => Err(STRAY_COMMA.to_owned()),
             found => Err(format!("expected `{sign}` in the formula, found {}", quoted(found))),
         }
     }
@@ -237,5 +242,5 @@ fn within_depth(depth: usize) -> Result<(), String> {
 }
 
 fn is_in_word(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '_' | '.' | char::REPLACEMENT_CHARACTER)
+    letter.is_alphanumeric() || matches!(letter, '_' | '.')
 }

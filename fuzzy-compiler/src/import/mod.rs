@@ -4,6 +4,7 @@
 //! `build` then settles what that means, and gives everything a Rust name.
 
 mod build;
+pub(crate) mod characters;
 mod draft;
 mod fcl;
 mod fis;
@@ -72,9 +73,7 @@ pub fn import(text: &str, format: Format, request: &Request) -> (System, Diagnos
     if let (Some((_, place)), Format::Fll | Format::Fis) = (&request.block, format) {
         diagnostics.error(place, "only an FCL file has function blocks; remove the `block` option");
     }
-    // Further on, a NUL is padding, which MATLAB reads as a space.
-    if text.chars().take(8).any(|letter| letter == '\0') {
-        let message = "the file holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8";
+    if let Some(message) = characters::not_text(text) {
         diagnostics.error(&request.file.1, message);
         return (system, diagnostics);
     }

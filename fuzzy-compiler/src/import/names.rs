@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use heck::ToSnakeCase;
 
+use super::characters::has_lost_letters;
 use crate::diagnostic::PlaceId;
 use crate::lists::Collect;
 use crate::model::Name;
@@ -44,7 +45,7 @@ pub fn distinct(siblings: Vec<Named>) -> Vec<Name> {
 }
 
 pub fn snake_case(named: &Named) -> String {
-    let known: String = named.name.chars().filter(|&c| c != char::REPLACEMENT_CHARACTER).collect();
+    let known = legible(named.name);
     // A sign is often all that tells two terms apart.
     let sign = match known.chars().next() {
         Some('-') => "minus ",
@@ -58,6 +59,17 @@ pub fn snake_case(named: &Named) -> String {
         _ if words.starts_with(|c: char| c.is_ascii_digit()) => format!("{}_{words}", named.kind),
         _ => words,
     }
+}
+
+/// What can be trusted of a name. Beside a lost letter, any other that is not ASCII may be made of
+/// stray bytes. In a name that is mostly lost, so may those that are.
+fn legible(name: &str) -> String {
+    if !has_lost_letters(name) {
+        return name.to_owned();
+    }
+    let is_mostly_kept =
+        2 * name.chars().filter(char::is_ascii_alphanumeric).count() > name.chars().count();
+    name.chars().filter(|letter| is_mostly_kept && letter.is_ascii()).collect()
 }
 
 /// Markdown that shows `text` as it is.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::characters::{self, has_lost_letters, with_hidden_cause};
 use crate::diagnostic::{Diagnostics, Lint, PlaceId, suggest};
 
 /// The most errors, and the most warnings, that one file gets.
@@ -40,13 +41,34 @@ impl<'a> Report<'a> {
         (0..lines.len()).map(move |at| (at + 1, lines[at])).filter(|line| !line.1.is_empty())
     }
 
+    fn text_of(&self, line: Line) -> &'a str {
+        self.lines.get(line.wrapping_sub(1)).copied().unwrap_or_default()
+    }
+
+    /// A `name` that is given twice, of which the file's tool makes `quirk`. If the name has lost
+    /// letters it may have been two, and that is an error.
+    pub fn repeated(&mut self, line: Line, name: &str, quirk: String) {
+        if has_lost_letters(name) {
+            self.ambiguous(line, name);
+        } else {
+            self.quirk(line, quirk);
+        }
+    }
+
+    /// The error for a name with lost letters that is given twice.
+    pub fn ambiguous(&mut self, line: Line, name: &str) {
+        let cause = format!("{} may stand for two names", quoted(name));
+        self.error(line, format!("{cause}: {}", characters::SAVE_AS_UTF8));
+    }
+
     pub fn error(&mut self, line: Line, message: impl Into<String>) {
         let message = message.into();
         if self.is_full() || !self.said.insert(message.clone()) {
             return;
         }
         self.errors += 1;
-        self.diagnostics.error(&PlaceId::Line(line), message);
+        self.diagnostics
+            .error(&PlaceId::Line(line), with_hidden_cause(message, self.text_of(line)));
         if self.is_full() {
             let message = format!("stopped after {MOST_MESSAGES} errors in `{}`", self.file.0);
             self.diagnostics.error(&self.file.1, message);
@@ -77,6 +99,7 @@ impl<'a> Report<'a> {
         let message = message.into();
         if !self.is_full() && self.quirks < MOST_MESSAGES && self.said.insert(message.clone()) {
             self.quirks += 1;
+            let message = with_hidden_cause(message, self.text_of(line));
             self.diagnostics.warn(Lint::FileQuirk, &PlaceId::Line(line), message);
         }
     }
@@ -164,6 +187,16 @@ fn excerpt(text: &str, most: usize) -> String {
 /// White space, a byte order mark, and whatever else cannot be seen.
 pub fn is_blank(letter: char) -> bool {
     letter.is_whitespace() || letter.is_control() || matches!(letter, '\u{feff}' | '\u{200b}')
+}
+
+/// Whether a word is a number such as `0,5`.
+pub fn has_decimal_comma(word: &str) -> bool {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    word.split_once(',').is_some_and(|(whole, fraction)| {
+        whole.ends_with(is_digit)
+            && fraction.starts_with(is_digit)
+            && format!("{whole}.{fraction}").parse::<f64>().is_ok()
+    })
 }
 
 /// Also `nan` and `inf`.

@@ -56,9 +56,7 @@ impl<T: Copy + PartialEq> Index<T> {
 
 /// What is left of a declared name in fuzzylite or pyfuzzylite.
 pub fn cleaned(name: &str) -> String {
-    let kept =
-        |c: &char| c.is_alphanumeric() || matches!(*c, '_' | '.' | char::REPLACEMENT_CHARACTER);
-    name.chars().filter(kept).collect()
+    name.chars().filter(|c| c.is_alphanumeric() || matches!(c, '_' | '.')).collect()
 }
 
 impl<'a> Scope<'a> {

@@ -3,7 +3,7 @@
 use proc_macro2::{LexError, TokenStream};
 
 use crate::diagnostic::{Diagnostic, Place};
-use crate::import::{self, MAX_MEBIBYTES};
+use crate::import::{self, MAX_MEBIBYTES, characters};
 use crate::invocation::check_size;
 
 /// The most errors, or warnings, that are reported of one text.
@@ -39,6 +39,11 @@ impl Problem {
             Place::Tokens { first, .. } => (None, Some(line(text, first.start().line))),
         };
         let mut message: String = message.chars().take(LONGEST_MESSAGE).collect();
+        // An importer has looked at its own lines, and shows their invisible characters as spaces.
+        if let (Place::Tokens { .. }, Some((number, _))) = (place, &line) {
+            let code = text.split('\n').nth(number.saturating_sub(1)).unwrap_or_default();
+            message = characters::with_hidden_cause(message, code);
+        }
         message.extend(lint.map(|lint| format!(" ({})", lint.word())));
         Self { file, line, message }
     }
@@ -63,6 +68,9 @@ pub fn with_plain_lines(text: &str) -> String {
 
 /// Tokens that are within the limits. `text` has plain lines.
 pub fn lex(text: &str) -> Outcome<TokenStream> {
+    if let Some(message) = characters::not_text(text) {
+        return Err(vec![Problem::new(message)]);
+    }
     let tokens = text.parse().map_err(|error| vec![unreadable(&error, text)])?;
     check_size(&tokens).map_err(|refusal| vec![Problem::of(&refusal, text)])?;
     Ok(tokens)
@@ -75,6 +83,8 @@ fn unreadable(error: &LexError, text: &str) -> Problem {
         _ if rest.chars().take(start.column).collect::<String>().contains("# ") => {
             "a comment starts with `//`, not `#`".to_owned()
         }
+        char::REPLACEMENT_CHARACTER => characters::SAVE_AS_UTF8.to_owned(),
+        letter if characters::is_invisible(letter) => characters::invisible(letter),
         dash @ ('\u{2212}' | '\u{2013}') => format!("`{dash}` is not the minus sign; write `-`"),
         bracket @ ('{' | '(' | '[') => format!("this `{bracket}` is never closed; close it"),
         bracket @ ('}' | ')' | ']') => {

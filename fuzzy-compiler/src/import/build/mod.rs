@@ -7,6 +7,7 @@ mod terms;
 use std::collections::HashMap;
 
 use super::Request;
+use super::characters::has_lost_letters;
 use super::draft::{self, Draft, Tool};
 use super::names::{self, Named};
 use super::report::{Report, quoted};
@@ -44,7 +45,14 @@ pub fn build(mut draft: Draft, request: &Request, system: &mut System, report: &
     let mut concluded = rules::concluded(&draft);
     concluded.iter_mut().filter(|_| !complete).for_each(Vec::clear);
     let mut builder = Builder { scope: Scope::new(&draft), request, concluded, report };
-    let mut names = variable_names(&draft).into_iter();
+    let names = variable_names(&draft);
+    for (declared, name) in draft.inputs.iter().chain(&draft.outputs).zip(&names) {
+        if has_lost_letters(&declared.name) && complete {
+            let message = format!("the field of {} is named `{name}`", quoted(&declared.name));
+            builder.report.quirk(declared.line, message);
+        }
+    }
+    let mut names = names.into_iter();
     for (index, name) in InputId::each(names.by_ref().take(draft.inputs.len())) {
         system.inputs.push(builder.input(index, name));
     }
@@ -145,7 +153,10 @@ fn sharing_a_name<T>(things: &[T], name: impl Fn(&T) -> &str) -> Vec<Vec<&T>> {
     let mut groups: Vec<Vec<&T>> = Vec::new();
     let mut by_name = HashMap::new();
     for thing in things {
-        let group = *by_name.entry(cleaned(name(thing))).or_insert(groups.len());
+        // Cleaning would make one of all names that are wholly lost, whatever their lengths.
+        let name = name(thing);
+        let key = if has_lost_letters(name) { name.to_owned() } else { cleaned(name) };
+        let group = *by_name.entry(key).or_insert(groups.len());
         groups.resize(groups.len().max(group + 1), Vec::new());
         groups[group].push(thing);
     }

@@ -98,12 +98,15 @@ pub fn tool(sections: &[Section]) -> Tool {
     if is_fuzzylite { Tool::Fuzzylite } else { Tool::JFuzzyLogic }
 }
 
-/// The degree on a vertical edge of a list of points. `ACCU` inside `DEFUZZIFY`, which jFuzzyLogic
-/// refuses, marks pyfuzzy's files, and those close every shoulder with such an edge.
-pub fn edge(sections: &[Section]) -> Edge {
+/// `ACCU` inside `DEFUZZIFY`, which jFuzzyLogic refuses, marks pyfuzzy's files.
+pub fn may_be_pyfuzzys(sections: &[Section]) -> bool {
     let outputs = sections.iter().filter(|section| section.kind == Kind::Defuzzify);
-    let mut settings = outputs.flat_map(|section| &section.statements);
-    if settings.any(|setting| setting.first.is("ACCU")) { Edge::Highest } else { Edge::First }
+    outputs.flat_map(|section| &section.statements).any(|setting| setting.first.is("ACCU"))
+}
+
+/// The degree on a vertical edge of a list of points. pyfuzzy's files close every shoulder with one.
+pub fn edge(sections: &[Section]) -> Edge {
+    if may_be_pyfuzzys(sections) { Edge::Highest } else { Edge::First }
 }
 
 /// The word after a term's `:=`.

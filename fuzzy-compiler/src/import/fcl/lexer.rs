@@ -1,5 +1,6 @@
 //! Splits FCL into words and punctuation, and drops its comments.
 
+use crate::import::characters::splitting_a_number;
 use crate::import::report::{Report, is_blank};
 use crate::import::sentence::Token;
 
@@ -12,7 +13,8 @@ pub fn tokens<'a>(report: &mut Report<'a>) -> Vec<Token<'a>> {
     let mut tokens = Vec::new();
     let mut open_comment = None;
     let mut in_formula = false;
-    for (line, mut rest) in report.lines() {
+    for (line, whole) in report.lines() {
+        let mut rest = whole;
         // A comment to fuzzylite, but jFuzzyLogic's formulas can run on with a remainder.
         if rest.starts_with('%') && open_comment.is_none() && !in_formula {
             continue;
@@ -25,11 +27,15 @@ pub fn tokens<'a>(report: &mut Report<'a>) -> Vec<Token<'a>> {
                 let Some(closing) = closing else { break };
                 (rest, open_comment) = (&rest[opening.len()..], Some((line, closing)));
             } else {
-                let (text, after) = rest.split_at(token_length(rest));
-                // jFuzzyLogic passes over stray bytes, such as Latin-1's no-break space.
-                let text = text.trim_matches(char::REPLACEMENT_CHARACTER);
+                let before = &whole[..whole.len() - rest.len()];
+                let decimal =
+                    with_decimal_comma(tokens.last(), before, rest).filter(|_| !in_formula);
+                let (text, after) = rest.split_at(decimal.unwrap_or_else(|| token_length(rest)));
+                if let Some(message) = splitting_a_number(text, after) {
+                    report.error(line, message);
+                }
                 in_formula = text.eq_ignore_ascii_case("FUNCTION") || (in_formula && text != ";");
-                tokens.extend((!text.is_empty()).then_some(Token { text, line }));
+                tokens.push(Token { text, line });
                 rest = after;
             }
             rest = rest.trim_start_matches(is_blank);
@@ -39,6 +45,29 @@ pub fn tokens<'a>(report: &mut Report<'a>) -> Vec<Token<'a>> {
         report.error(line, format!("the comment never ends; close it with `{closing}`"));
     }
     tokens
+}
+
+/// The length of a number such as `0,5` at the start of `text`, which follows `before` on its line.
+/// As one word it gets an error that names the comma, where two words could pass for two numbers.
+fn with_decimal_comma(previous: Option<&Token>, before: &str, text: &str) -> Option<usize> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let fraction =
+        unsigned.strip_prefix(is_digit)?.trim_start_matches(is_digit).strip_prefix(',')?;
+    let after = &fraction[token_length(fraction)..];
+    let is_fraction =
+        fraction.starts_with(is_digit) && !fraction[..fraction.len() - after.len()].contains('.');
+    let previous = previous?;
+    // In `0,5,10` all commas part numbers.
+    let is_in_list = after
+        .strip_prefix(',')
+        .is_some_and(|more| more.starts_with(|first| is_digit(first) || first == '-'))
+        || before.ends_with(',');
+    // `(0,5)` is a point, and `Ramp 0,5;` has two parameters.
+    let starts_list = previous.is("(")
+        || (previous.text.starts_with(char::is_alphabetic) && !previous.is("WITH"));
+    let ends_list = after.trim_start().chars().next().is_none_or(|next| "();/#".contains(next));
+    (is_fraction && !is_in_list && !(starts_list && ends_list)).then_some(text.len() - after.len())
 }
 
 fn comment(text: &str) -> Option<(&'static str, Option<&'static str>)> {

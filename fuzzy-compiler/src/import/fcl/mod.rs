@@ -4,6 +4,7 @@ mod dialect;
 mod ffll;
 mod lexer;
 mod outline;
+mod pyfuzzy;
 mod ruleblock;
 mod slips;
 mod statement;
@@ -31,5 +32,8 @@ pub fn read(block: Option<&(String, PlaceId)>, report: &mut Report) -> Draft {
     }
     variables::read(&sections, &mut draft, report);
     ruleblock::read(&sections, &mut draft, report);
+    if draft.tool == Tool::JFuzzyLogic && dialect::may_be_pyfuzzys(&sections) {
+        pyfuzzy::warn_of_differences(&sections, &draft, report);
+    }
     draft
 }

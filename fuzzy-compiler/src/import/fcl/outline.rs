@@ -129,7 +129,7 @@ fn function_block<'a>(
              rename one",
             quoted(&wanted)
         );
-        report.quirk(last.2, message);
+        report.repeated(last.2, &wanted, message);
     }
     if let Some((_, place)) = option.filter(|_| found.is_none()) {
         let names =

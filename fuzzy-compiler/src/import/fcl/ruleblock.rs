@@ -56,7 +56,7 @@ pub fn read(sections: &[Section], draft: &mut Draft, report: &mut Report) {
                  rename one",
                 quoted(&section.name)
             );
-            report.quirk(section.line, message);
+            report.repeated(section.line, &section.name, message);
         }
         draft.blocks.push(block);
         accumulations.push(accumulation);

@@ -27,9 +27,9 @@ impl TermReader<'_, '_> {
         let earlier = variable.terms.iter().position(|term| term.name == name);
         if let Some(earlier) = earlier.filter(|_| self.tool == Tool::JFuzzyLogic) {
             variable.terms.remove(earlier);
-            let (variable, name) = (quoted(&variable.name), quoted(name));
-            let message = format!("{variable} already has a term {name}; this one replaces it");
-            self.report.quirk(line, message);
+            let (variable, term) = (quoted(&variable.name), quoted(name));
+            let message = format!("{variable} already has a term {term}; this one replaces it");
+            self.report.repeated(line, name, message);
         }
         variable.add_term(name, line, meaning, self.report);
     }
@@ -152,7 +152,13 @@ impl TermReader<'_, '_> {
                 }
                 [first, ..] => {
                     let found = quoted(&joined(&rest[..rest.len().min(7)]));
-                    let message = format!("expected a point such as `(2.5, 1)`, found {found}");
+                    let point = rest.iter().take_while(|word| !word.is(")"));
+                    let remedy = match point.filter(|word| word.is(",")).count() {
+                        2.. => "; commas part numbers, so write decimals with a point",
+                        _ => "",
+                    };
+                    let message =
+                        format!("expected a point such as `(2.5, 1)`, found {found}{remedy}");
                     return self.report.refuse(first.line, message);
                 }
             };

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::dialect;
 use super::outline::{Kind, Section, Statement, is_sign};
 use super::term::TermReader;
+use crate::import::characters::has_lost_letters;
 use crate::import::draft::{Defuzzifier, Draft, Meaning, Tool, Variable, Weighing};
 use crate::import::fll;
 use crate::import::report::{Line, Report, quoted};
@@ -100,7 +101,7 @@ impl Entries {
                 if self.position(|own| own == name).is_some() {
                     let message =
                         format!("{} is declared twice, but is one variable", quoted(name));
-                    return report.quirk(line, message);
+                    return report.repeated(line, name, message);
                 }
                 self.add(name, line, is_output, report);
             }
@@ -153,6 +154,9 @@ impl Entry {
     fn define(&mut self, section: &Section, terms: &mut TermReader) {
         const KEYS: [&str; 7] = ["TERM", "RANGE", "ENABLED", "METHOD", "ACCU", "DEFAULT", "LOCK"];
         let (variable, tool) = (&mut self.variable, terms.tool);
+        if (self.fuzzified || self.defuzzified.is_some()) && has_lost_letters(&section.name) {
+            terms.report.ambiguous(section.line, &section.name);
+        }
         let keys = if section.kind == Kind::Fuzzify {
             self.fuzzified = true;
             &KEYS[..3]

@@ -232,6 +232,10 @@ fn variable(section: &Section, inputs: usize, most_terms: usize, report: &mut Re
 }
 
 fn range(value: &str) -> Result<[f64; 2], String> {
-    let ends = matlab::numbers(value.trim_matches(['[', ']']))?;
+    let list = value.trim_matches(['[', ']']);
+    let ends = matlab::numbers(list)?;
+    if ends.len() > 2 {
+        matlab::refuse_decimal_commas(list)?;
+    }
     ends.try_into().map_err(|_| "a range is two numbers; write `Range=[0 10]`".to_owned())
 }

@@ -1,8 +1,9 @@
 //! The rules of a .fis file: `inputs, outputs (weight) : connective`.
 
 use super::IGNORED_TEXT;
+use crate::import::characters::splitting_a_number;
 use crate::import::draft::{self, Defuzzifier, Draft, Rule, joined};
-use crate::import::report::{Line, Report, is_blank, number, quoted};
+use crate::import::report::{Line, Report, has_decimal_comma, is_blank, number, quoted};
 use crate::model::{
     Atom, Combine, Conclusion, Condition, Hedge, InputId, OutputId, TermId, Variable,
 };
@@ -129,9 +130,19 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn rule(line: Line, text: &str, draft: &Draft) -> Result<Rule, String> {
+    if let Some(message) =
+        text.char_indices().find_map(|(at, _)| splitting_a_number(&text[..at], &text[at..]))
+    {
+        return Err(message);
+    }
     let all: Result<Vec<f64>, _> = words(text).map(number).collect();
     let all = all.map_err(|cause| format!("{cause}; a rule looks like `1 2, 3 (1) : 1`"))?;
     let (inputs, outputs) = (draft.inputs.len(), draft.outputs.len());
+    // Both halves of a weight such as `0,5` would count as numbers of the rule.
+    let weight = text.split_once('(').and_then(|parts| parts.1.split_once(')'));
+    if let Some(weight) = weight.map(|parts| parts.0.trim()).filter(|own| has_decimal_comma(own)) {
+        number(weight)?;
+    }
     if all.len() != inputs + outputs + 2 {
         let zeros = |count| vec!["n"; count].join(" ");
         return Err(format!(

@@ -3,7 +3,7 @@
 use super::{ascending, fuzzylite, named, pi, piecewise, side, step, wrong_count};
 use crate::import::draft::Meaning;
 use crate::import::formula;
-use crate::import::report::{Line, Report, find, quoted, remedy};
+use crate::import::report::{Line, Report, find, has_decimal_comma, number, quoted, remedy};
 use crate::lists::Collect;
 use crate::model::Shape;
 
@@ -52,6 +52,12 @@ pub fn numbers(list: &str) -> Result<Vec<f64>, String> {
     words(list).into_iter().map(formula::constant).collect()
 }
 
+/// For a list that would have too many numbers if each of its commas parted two.
+pub fn refuse_decimal_commas(list: &str) -> Result<(), String> {
+    let mut parts = list.split_whitespace().map(|part| part.trim_end_matches([',', ';']));
+    parts.find(|part| has_decimal_comma(part)).map_or(Ok(()), |part| number(part).map(drop))
+}
+
 fn words(list: &str) -> Vec<&str> {
     let parts = list.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
     parts.filter(|word| !word.is_empty()).collect_vec()
@@ -75,14 +81,22 @@ pub fn term(
         Kind::Fuzzylite(class @ "Function") => {
             return fuzzylite::term(class, &[list], line, report);
         }
-        Kind::Fuzzylite(class) => return fuzzylite::term(class, &words(list), line, report),
+        Kind::Fuzzylite(class) => {
+            // Half of a decimal could pass for a height.
+            if class != "Discrete" && words(list).len() > 2 {
+                report.keep(line, refuse_decimal_commas(list))?;
+            }
+            return fuzzylite::term(class, &words(list), line, report);
+        }
         Kind::Shape(count, _) => count,
         Kind::Constant => 1,
         Kind::Linear => inputs + 1,
     };
     let mut numbers = report.keep(line, numbers(list))?;
     let takes = wrong_count(name, count, numbers.len());
-    if numbers.len() > count && list.split_whitespace().count() == count {
+    if numbers.len() > count
+        && (list.split_whitespace().count() == count || refuse_decimal_commas(list).is_err())
+    {
         return report
             .refuse(line, format!("{takes}; commas part numbers, so write decimals with a point"));
     }

@@ -1,9 +1,11 @@
 //! The three `fan` files hold one system, in which heat = 2.5 gives fan = 10. Most tests edit one.
 
+mod characters;
 mod limits;
 mod meanings;
 mod mutate;
 mod mutation;
+mod pyfuzzy;
 mod refusals;
 mod source;
 

@@ -23,7 +23,7 @@ fn the_broken_cases_are_refused_at_their_lines() {
         from_file(&path).is_refused(line, &shown);
         refused += 1;
     }
-    assert_eq!(refused, 10);
+    assert_eq!(refused, 14);
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn fis() {
         ("'prod'", "'my_imp'", 5, "custom functions are not supported"),
         ("NumInputs=1", "NumInputs", 4, "no `=`"),
         ("Range=[0 10]", "", 7, "has no range"),
-        ("Range=[0 10]", "Range=[0,5 10]", 9, "two numbers"),
+        ("Range=[0 10]", "Range=[0 5 10]", 9, "two numbers"),
         ("Range=[0 30]", "Range=[0 Inf]", 15, "no finite range"),
         ("'trimf',[-10", "'mymf',[-10", 11, "custom ones are not supported"),
         ("':'trimf',[-10", "' [-10", 11, "is written"),
@@ -158,7 +158,7 @@ fn fcl() {
         ("low := (0", "low heat := (0", 5, "`low heat` is not one word"),
         ("TRIAN 0 5 10", "TRIAN 0 5 10 15 20", 9, "takes 3 numbers, not 5"),
         ("IF heat IS low", "IF ((heat IS low", 16, "or `)`"),
-        ("(10, 0);", "(10, 0,5);", 5, "expected a point"),
+        ("(10, 0);", "(10, 0, 5);", 5, "expected a point"),
         ("(10, 0);", "(-10, 0);", 5, "out of order"),
         ("(10, 0);", "(10, 2);", 5, "above 1"),
         ("(10, 0);", "(heat, 0);", 5, "run-time term parameters"),

@@ -3,11 +3,12 @@
 use proc_macro2::{Delimiter, TokenTree};
 use syn::Lit;
 
-use super::token::{Cursor, Kind, Parsed, Word};
+use super::decimal;
+use super::token::{Cursor, Kind, Parsed, Token, Word};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::formula::Op;
+use crate::formula::{FUNCTIONS, Op};
 use crate::lists::Collect;
-use crate::model::MAX_DEPTH;
+use crate::model::{MAX_DEPTH, SHAPES, wrong_count};
 
 #[derive(Clone)]
 pub struct Expr {
@@ -84,7 +85,14 @@ pub fn too_deep(place: &Place) -> Diagnostic {
     Diagnostic::error(&place.span().into(), message)
 }
 
+/// An expression that is no entry of a list.
 pub fn expr(cursor: &mut Cursor) -> Parsed<Expr> {
+    let start = *cursor;
+    let whole = entry(cursor)?;
+    decimal::refuse_fraction(&start, cursor).map(|()| whole)
+}
+
+fn entry(cursor: &mut Cursor) -> Parsed<Expr> {
     let whole = binary(cursor, 0)?;
     if cursor.at("^") {
         return Err(not_a_power(cursor, 1));
@@ -108,7 +116,13 @@ fn binary(cursor: &mut Cursor, level: usize) -> Parsed<Expr> {
             return Err(not_a_power(cursor, 2));
         }
         cursor.take(1);
+        let right = *cursor;
         let pair = Box::new([left, binary(cursor, level + 1)?]);
+        for (operand, first) in pair.iter().zip([start.peek(), right.peek()]) {
+            if let (Form::Tuple(_), Some(group)) = (&operand.form, first) {
+                decimal::refuse_long_list(group, || "an operand is one number".to_owned())?;
+            }
+        }
         left = Expr::new(Form::Binary(op.clone(), pair), cursor.since(&start))?;
     }
     Ok(left)
@@ -130,11 +144,12 @@ fn with_methods(cursor: &mut Cursor) -> Parsed<Expr> {
     let mut receiver = primary(cursor)?;
     while !cursor.at("..") && cursor.eat(".") {
         let method = cursor.word("a function", REMEDY)?;
-        let Some(inside) = cursor.eat_group(Delimiter::Parenthesis) else {
+        let (Some(group), Some(inside)) = (cursor.peek(), cursor.eat_group(Delimiter::Parenthesis))
+        else {
             return Err(cursor.missing("`(`", REMEDY));
         };
         let arguments = std::iter::once(receiver).chain(list(inside)?).collect_vec();
-        receiver = Expr::new(Form::Call(method, arguments), cursor.since(&start))?;
+        receiver = Expr::new(call(method, arguments, group)?, cursor.since(&start))?;
     }
     Ok(receiver)
 }
@@ -184,9 +199,10 @@ fn named(cursor: &mut Cursor) -> Parsed<Form> {
         return Err(start.error(start.rest.len() - cursor.rest.len() + 2, message));
     }
     let place = cursor.since(&start);
-    match (<[Word; 1]>::try_from(path), cursor.eat_group(Delimiter::Parenthesis)) {
+    let arguments = cursor.peek().zip(cursor.eat_group(Delimiter::Parenthesis));
+    match (<[Word; 1]>::try_from(path), arguments) {
         (Ok([name]), None) => Ok(Form::Name(name)),
-        (Ok([name]), Some(inside)) => Ok(Form::Call(name, list(inside)?)),
+        (Ok([name]), Some((group, inside))) => call(name, list(inside)?, group),
         (Err(path), None) => Ok(Form::Path(path)),
         (Err(_), Some(_)) => Err(Diagnostic::error(
             &place,
@@ -195,11 +211,30 @@ fn named(cursor: &mut Cursor) -> Parsed<Form> {
     }
 }
 
+/// A call whose arguments stand in `group`, unless decimal commas have made too many of them.
+fn call(name: Word, arguments: Vec<Expr>, group: &Token) -> Parsed<Form> {
+    let shape = SHAPES.iter().find(|shape| *shape.0 == *name.text).map(|shape| shape.1.len());
+    let function = || FUNCTIONS.iter().find(|op| *op.name() == *name.text).map(Op::arity);
+    let most = match &*name.text {
+        "previous" => Some(1),
+        "log" | "powf" | "powi" => Some(2),
+        "clamp" => Some(3),
+        _ => shape.or_else(function),
+    };
+    if let Some(most) = most.filter(|&most| arguments.len() > most) {
+        decimal::refuse_long_list(group, || wrong_count(&name.text, most, arguments.len()))?;
+    }
+    if &*name.text == "points" && arguments.iter().any(|point| point.form.parts().len() > 2) {
+        decimal::refuse_long_list(group, || "a point is two numbers".to_owned())?;
+    }
+    Ok(Form::Call(name, arguments))
+}
+
 /// Expressions with commas between.
 pub fn list(mut cursor: Cursor) -> Parsed<Vec<Expr>> {
     let mut parts = Vec::new();
     while !cursor.is_empty() {
-        parts.push(expr(&mut cursor)?);
+        parts.push(entry(&mut cursor)?);
         if !cursor.eat(",") {
             cursor.end("`,` or `)`", "put commas between the numbers")?;
         }

@@ -1,6 +1,7 @@
 //! Tokens to syntax. A mistake is reported and skipped, and names are not yet looked up.
 
 pub mod attributes;
+mod decimal;
 pub mod ensure;
 pub mod expr;
 pub mod item;

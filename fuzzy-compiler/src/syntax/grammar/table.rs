@@ -2,9 +2,10 @@
 
 use proc_macro2::Delimiter;
 
+use super::decimal;
 use super::expr::{Expr, signed};
 use super::token::{Cursor, Kind, Parsed, Token, Word};
-use crate::diagnostic::{Diagnostics, Place};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
 pub struct Table {
     pub output: Word,
@@ -48,6 +49,7 @@ pub fn table(mut cursor: Cursor, found: &mut Diagnostics) -> Parsed<Table> {
     cursor.expect(",", TWO)?;
     let column_variable = cursor.word("the variable of the columns", TWO)?;
     cursor.eat(",");
+    let braces = cursor.peek();
     let mut body = cursor.eat_group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", TWO))?;
     cursor.end("the next item", "remove this")?;
 
@@ -70,7 +72,16 @@ pub fn table(mut cursor: Cursor, found: &mut Diagnostics) -> Parsed<Table> {
         if was_read {
             lacks_semicolon.get_or_insert_with(|| body.missing("`;`", "end each line with one"));
         }
-        let row = row(&mut body, &row_variable);
+        let row = row(&mut body, &row_variable).and_then(|(label, row)| {
+            let columns = header.as_ref().map_or(usize::MAX, |header| header.cells.len());
+            let too_many =
+                || format!("the row has {} cells for {columns} columns", row.cells.len());
+            let braces = braces.filter(|_| row.cells.len() > columns);
+            match braces.and_then(|braces| decimal::in_long_list(braces, too_many)) {
+                Some(message) => Err(Diagnostic::error(&row.place, message)),
+                None => Ok((label, row)),
+            }
+        });
         let row = recover(row, &mut body, found);
         was_read = row.is_some();
         rows.extend(row);

@@ -1,0 +1,73 @@
+//! Mistakes that an editor does not show: another encoding, a binary file, an invisible character.
+//!
+//! Bytes become text through `String::from_utf8_lossy` alone, so each stretch that is not UTF-8
+//! arrives here as U+FFFD. The macro's own syntax shares these messages with the three formats.
+
+/// What follows the cause of a mistake that may come from lost letters.
+pub const SAVE_AS_UTF8: &str =
+    "letters were lost because the file is in another encoding; save it as UTF-8";
+
+/// Whether some bytes of it were not UTF-8. Two such names can look alike and yet have differed.
+pub fn has_lost_letters(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
+}
+
+/// Why this is no text at all, if its start shows that.
+pub fn not_text(text: &str) -> Option<&'static str> {
+    let start: String = text.chars().take(32).collect();
+    let is_mat_file = start.starts_with("MATLAB ") && start.contains("MAT-file");
+    if is_mat_file || start.starts_with("Octave-1-") {
+        return Some(
+            "this is a MAT-file or the like, which `save` writes whatever the file's name; write \
+             the system with `writeFIS`",
+        );
+    }
+    // Further on, a NUL is padding, which MATLAB reads as a space.
+    let has_nul = start.chars().take(8).any(|letter| letter == '\0');
+    has_nul.then_some("the file holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8")
+}
+
+/// Whether it takes no room on the screen, as a soft hyphen or a mark of direction.
+pub fn is_invisible(letter: char) -> bool {
+    let is_format = matches!(
+        letter,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+    );
+    is_format || (letter.is_control() && !letter.is_whitespace())
+}
+
+/// Names an invisible character, and says what to do.
+pub fn invisible(letter: char) -> String {
+    format!("the line holds the invisible character `{}`; remove it", letter.escape_unicode())
+}
+
+/// The message about a line, with any hidden cause that the line has outside its comment.
+pub fn with_hidden_cause(message: String, line: &str) -> String {
+    let end = ["# ", "//", "(*", "/*", "% "].iter().filter_map(|mark| line.find(mark)).min();
+    let code = &line[..end.unwrap_or(line.len())];
+    if message.contains("UTF-8") || message.contains("invisible character") {
+        message
+    } else if has_lost_letters(&message) {
+        // The usual remedy, such as a new name, would be the wrong one.
+        format!("{}; {SAVE_AS_UTF8}", message.rsplit_once("; ").map_or(&*message, |parts| parts.0))
+    } else if has_lost_letters(code) {
+        format!("{message} (on this line, {SAVE_AS_UTF8})")
+    } else if let Some(letter) = code.chars().find(|&letter| is_invisible(letter)) {
+        format!("{message} ({})", invisible(letter))
+    } else {
+        message
+    }
+}
+
+/// The error for an invisible character at the start of `after` that would make two numbers of one.
+pub fn splitting_a_number(before: &str, after: &str) -> Option<String> {
+    let is_of_number = |letter: char| letter.is_ascii_digit() || matches!(letter, '.' | '-');
+    // MATLAB reads a NUL as a space.
+    let letter = after.chars().next().filter(|&letter| is_invisible(letter) && letter != '\0')?;
+    let is_inside = before.ends_with(is_of_number)
+        && after
+            .trim_start_matches(is_invisible)
+            .starts_with(|next: char| next.is_ascii_digit() || next == '.');
+    is_inside.then(|| format!("inside a number, {}", invisible(letter)))
+}
