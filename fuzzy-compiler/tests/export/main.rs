@@ -1,6 +1,7 @@
 //! Exports read back unchanged, or are refused by name. `.ci/exports` runs them in the other tools.
 #![cfg(feature = "load")]
 
+mod fuzzylite;
 mod names;
 mod refusals;
 mod rewritings;

@@ -8,7 +8,7 @@ use crate::trip;
 
 #[track_caller]
 fn is_refused(export: Result<String, String>, place: &str, cause: &str) {
-    let refusal = export.expect_err(cause);
+    let refusal = export.expect_err(&format!("{place}, {cause}"));
     assert!(refusal.contains(place) && refusal.contains(cause), "not {place}, {cause}: {refusal}");
 }
 
@@ -21,6 +21,7 @@ fn system(items: &str) -> Definition {
 
 /// Each line is items, the place and the cause, with `|` between.
 fn refuses(formats: &[Format], table: &str) {
+    assert!(!formats.is_empty() && !table.trim().is_empty());
     for line in table.trim().lines() {
         let [items, place, cause] = line.split('|').map(str::trim).collect::<Vec<_>>()[..] else {
             panic!("{line}")
@@ -36,6 +37,7 @@ fn what_neither_format_can_say() {
         input c in 0..=20 { near: falling(a, 15) } Y RULE | term `near` of `c` | follows another input
         Y rules { if a is low then y is t with a * b / 100; } | rule `if a is low | follows several inputs
         output y: u8 by blend default 0 { t: 1 } RULE | output `y` | round to an integer
+        output y by blend default 0 on_nan 7 { t: 1 } RULE | output `y` | no `on_nan`
         #[options(sampling = points(5))] Y RULE | output `y` | few samples
         output y in 0..=10 by centroid default 5 { t: triangle(1.001, 1.002, 1.003) } RULE | `t` | between the tool's
         output y: bool above 0.5 default true; rules { if a is low then y; } | output `y` | `false` from the default
@@ -54,6 +56,15 @@ fn what_fuzzylite_cannot_say() {
         Y output k: bool above 0.5; rules { if a is low then k with 0.5; if k then y is t; } | rule `if k | cannot read this degree of `k`
         Y output k: bool above 0.5; #[options(or = einstein)] rules { if a is low or b is low then k; if very k then y is t; } | rule `if very k | a hedge stands on
         output y by blend default 0 { t: ln(a) } #[options(activation = threshold(< 0.5))] rules { if a is mid then y is t; } | rule `if a | strength 0
+        output y in 0..=10 by largest_of_max default 0 evenly { t, u } RULE | output `y` | gives 10 for this maximum
+        output y in 0..=10 by mean_of_max default none evenly { t, u } RULE | output `y` | no rule fires at a =
+        input c in 0..=99 { far: gaussian(0, 8) } output y in 0..=10 by centroid default 0 evenly { t, u } rules { if c is far then y is t; } | output `y` | weaker than 1e-6
+        input c in 0..=99 { far: gaussian(0, 8) } output y: bool above 0; rules { if c is far then y; } | output `y` | weaker than 1e-6
+        input c in 0..=99 { far: gaussian(0, 4) } BLEND rules { if c is far then y is t; } | output `y` | weaker than 1e-6
+        output y: bool above 0.000001; rules { if a is low then y; } | rule `if a | too near 0
+        input c in 0..=99 { far: gaussian(0, 8) } Y #[options(or = drastic)] rules { if c is far or a is low then y is t; } | term `far` of `c` | drastic
+        #[options(aggregation = nilpotent)] Y RULE | term `low` of `a` | add up to 1
+        output y in 0..=10 by mean_of_max evenly { t, u } #[options(activation = highest(2))] rules { if a is low then y is t; if a is not low then y is u; if b is low then y is u; } | rule `if a | no fixed order
         Y rules { if a is low then y is seldom seldom seldom seldom seldom seldom t; } | term `t` of `y` | too long
     ");
     let chain = ["a is low"; 40].join(" xor ");

@@ -11,9 +11,9 @@ use crate::trip;
 fn read_back(folders: &[&str], least: [usize; 3]) {
     let (mut faults, mut counts) = (Vec::new(), [0; 3]);
     for folder in folders {
-        for (label, definition) in
-            systems::under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder))
-        {
+        let found = systems::under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder));
+        assert!(!found.is_empty(), "there is no system in {folder}");
+        for (label, definition) in found {
             let exports = trip::all(&label, &definition, &mut faults);
             counts = [0, 1, 2].map(|format| counts[format] + usize::from(exports[format].is_ok()));
         }
@@ -24,12 +24,12 @@ fn read_back(folders: &[&str], least: [usize; 3]) {
 
 #[test]
 fn the_cases_read_back() {
-    read_back(&["tests/cases"], [40, 18, 29]);
+    read_back(&["tests/cases"], [39, 20, 31]);
 }
 
 #[test]
 fn the_manuals_systems_read_back() {
-    read_back(&["README.md", "docs/rules.md", "tests/fitting"], [12, 7, 18]);
+    read_back(&["README.md", "docs/rules.md", "tests/fitting"], [11, 7, 18]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn small_random_systems_read_back() {
 }
 
 #[track_caller]
-fn has(export: &Result<String, String>, lines: &[&str]) {
+pub fn has(export: &Result<String, String>, lines: &[&str]) {
     let text = export.as_ref().unwrap();
     for line in lines {
         assert!(text.lines().any(|own| own.trim() == *line), "no `{line}` in\n{text}");

@@ -5,7 +5,7 @@ mod generate;
 #[path = "../../../tests/packages/differential/tests/random/source.rs"]
 mod source;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use fuzzy_compiler::check::interpreter::Interpreter;
 use fuzzy_compiler::import::Format;
@@ -32,8 +32,12 @@ fn table(system: &System, format: Format) -> String {
 fn write_for_the_tools() {
     let folder = PathBuf::from(std::env::var_os("EXPORTS_TO").unwrap());
     let folders = std::env::var_os("EXPORTS_OF").unwrap();
-    let mut all: Vec<_> =
-        std::env::split_paths(&folders).flat_map(|each| systems::under(Path::new(&each))).collect();
+    let mut all = Vec::new();
+    for source in std::env::split_paths(&folders) {
+        let found = systems::under(&source);
+        assert!(!found.is_empty(), "there is no system in {}", source.display());
+        all.extend(found);
+    }
     let mut rng = fastrand::Rng::with_seed(generate::seed());
     let small = (0..500).map(|_| systems::small(&mut rng));
     let specs = generate::systems(generate::seed());
@@ -45,9 +49,11 @@ fn write_for_the_tools() {
                 .map(|each| (format!("random {index} {}", each.system.name), each)),
         );
     }
-    let (mut faults, mut index) = (Vec::new(), String::new());
+    assert!(all.len() > specs.len() + 400, "most random systems have errors");
+    let (mut faults, mut index, mut counts) = (Vec::new(), String::new(), [0; 3]);
     for (number, (label, definition)) in all.iter().enumerate() {
         let exports = trip::all(label, definition, &mut faults);
+        counts = [0, 1, 2].map(|format| counts[format] + usize::from(exports[format].is_ok()));
         for (export, end) in exports.iter().zip(["fll", "fis", "rules"]) {
             let path = folder.join(format!("{number}.{end}"));
             index += &format!(
@@ -67,4 +73,7 @@ fn write_for_the_tools() {
     }
     std::fs::write(folder.join("index.txt"), index).unwrap();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+    // The tools would agree with an exporter that refused nearly everything.
+    let [fll, fis, _] = counts;
+    assert!(2 * fll > all.len() && 10 * fis > all.len(), "of {}, {counts:?}", all.len());
 }

@@ -49,10 +49,33 @@ fn rows(system: &System, count: usize) -> Vec<Vec<f64>> {
     (0..count).map(&mut row).collect()
 }
 
+/// For a system of one input: each corner of its terms, and the middle of its range.
+fn corner_rows(system: &System) -> Vec<Vec<f64>> {
+    let [input] = &system.inputs[..] else { return Vec::new() };
+    let Some(range) = input.range().filter(|_| input.integer.is_none()) else { return Vec::new() };
+    let shapes = input.shapes().iter().filter_map(|term| term.meaning.fixed());
+    let corners = shapes.flat_map(|shape| match (&shape.curve, &shape.spelling) {
+        (Curve::Polyline(vertices), _) => vertices.iter().map(|vertex| vertex.x).collect(),
+        (_, Some(("pi_curve", corners))) => corners.clone(),
+        _ => Vec::new(),
+    });
+    // A corner that the input cannot equal would put the row in the sliver beside it.
+    let can_be = |&x: &f64| system.precision.round(x) == x && (range.low..=range.high).contains(&x);
+    let mut places: Vec<f64> = corners.chain([range.middle()]).filter(can_be).collect();
+    places.sort_by(f64::total_cmp);
+    places.dedup();
+    places.into_iter().take(20).map(|x| vec![x]).collect()
+}
+
 /// The system as the format's tool computes: in `f64`, and from samples.
 pub fn as_sampled(system: &System, format: Format) -> System {
-    let mut system =
-        System { precision: Precision::Double, is_integer_only: false, ..system.clone() };
+    let mut system = System {
+        fields: Precision::Double,
+        precision: Precision::Double,
+        guards: Vec::new(),
+        is_integer_only: false,
+        ..system.clone()
+    };
     for output in &mut system.outputs {
         if let OutputKind::Aggregate { sampling, terms, .. } = &mut output.kind {
             let is_idle = |term: &&mut Term<Shape>| {
@@ -72,13 +95,16 @@ pub fn as_sampled(system: &System, format: Format) -> System {
     system
 }
 
-/// `rows`, less those at which the system's own float gives another result than `f64`: degrees so
+/// `rows` and `corner_rows`, less those at which the system's own float gives another result than `f64`: degrees so
 /// near that they tie in one and not in the other, where an export may side with either.
 pub fn settled_rows(system: &System, sampled: &System, count: usize) -> Vec<Vec<f64>> {
-    let own = System { precision: system.precision, ..sampled.clone() };
+    let own = System { fields: system.fields, precision: system.precision, ..sampled.clone() };
+    let is_settled =
+        |row: &Vec<f64>| same_results([sampled, &own], std::slice::from_ref(row), 1e-4).is_ok();
     let mut rows = rows(system, count);
-    rows.retain(|row| same_results([sampled, &own], std::slice::from_ref(row), 1e-4).is_ok());
+    rows.retain(is_settled);
     assert!(4 * rows.len() >= 3 * count, "too many rows of `{}` are near ties", system.name);
+    rows.extend(corner_rows(system).into_iter().filter(is_settled));
     rows
 }
 
@@ -89,6 +115,7 @@ fn results(system: &System, rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
 
 fn same_results(systems: [&System; 2], rows: &[Vec<f64>], tolerance: f64) -> Result<(), String> {
     let [before, after] = systems.map(|system| results(system, rows));
+    assert!(!rows.is_empty() && before[0].len() == after[0].len(), "there is nothing to compare");
     let agree = |(a, b): (&f64, &f64)| {
         a == b || (a - b).abs() <= tolerance * (1.0 + a.abs()) || (a.is_nan() && b.is_nan())
     };
@@ -120,7 +147,28 @@ pub fn through_foreign(system: &System, text: &str, format: Format) -> Result<()
     let again = imported(system, text, format, Precision::Double);
     let sampled = as_sampled(system, format);
     same_results([&sampled, &again], &settled_rows(system, &sampled, 12), 1e-7)?;
-    same_text(text, foreign(&imported(system, text, format, system.precision), format))
+    let exported_again = foreign(&imported(system, text, format, system.precision), format);
+    // Read back, a bool, an enum or an integer takes all values between its own too. There a rule can
+    // be too weak for fuzzylite, so the second export may raise the weights, or be refused.
+    let is_whole = |input: &Input| input.range().is_none() || input.integer.is_some();
+    let gains_values =
+        system.dependencies().iter().flatten().any(|&id| is_whole(&system.inputs[id]));
+    match exported_again {
+        Err(refusal) if gains_values && refusal.contains("weaker than 1e-6") => Ok(()),
+        Ok(again) if gains_values && format == Format::Fll && has_raised_weights(&again) => {
+            same_text(&without_weights(text), Ok(without_weights(&again)))
+        }
+        again => same_text(text, again),
+    }
+}
+
+fn has_raised_weights(fll: &str) -> bool {
+    let mut weights = fll.lines().filter_map(|line| line.rsplit_once(" with ")?.1.parse().ok());
+    weights.any(|weight: f64| weight > 1e3)
+}
+
+fn without_weights(fll: &str) -> String {
+    fll.lines().flat_map(|line| [line.split(" with ").next().unwrap(), "\n"]).collect()
 }
 
 /// A written system gives the same plan, and so the same bits.

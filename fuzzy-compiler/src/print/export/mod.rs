@@ -3,8 +3,8 @@
 //! For the two foreign formats, `plain` first turns every variable into a number, and `truth` turns
 //! every condition into lists of tests. Each format then rewrites what it lacks, if that is exact.
 //!
-//! Unlike the rest of `print`, this asks `check` where no rule fires, and has the front ends read
-//! its text back, so that their limits hold.
+//! Unlike the rest of `print`, this asks `check` where no rule fires and how strong the rules are,
+//! and has the front ends read its text back, so that their limits hold.
 
 mod fis;
 mod fll;
@@ -23,7 +23,7 @@ use crate::model::{Name, Rule, System};
 /// An error says where, why, and perhaps after a semicolon the remedy.
 type Said<T> = Result<T, String>;
 
-/// For fuzzylite 7 and pyfuzzylite 8.
+/// For C++ fuzzylite 7 and pyfuzzylite 8.
 pub fn fll(system: &System) -> Result<String, String> {
     let text = fll::write(system).and_then(|text| read_back(system, text, Format::Fll));
     text.map_err(|cause| refusal(system, "as .fll", &cause))

@@ -2,7 +2,7 @@
 //!
 //! A bool is 0 or 1, and a variant is its place in the list.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Said, in_output, in_rule, in_term, require};
 use crate::formula::{Bounds, Expr, Op};
@@ -34,6 +34,10 @@ impl<'a> Plain<'a> {
         let inputs = written.inputs.iter().map(number).collect::<Said<_>>()?;
         let output = |each: &Output| output(written, each).map_err(in_output(&each.name));
         let outputs = written.outputs.iter().map(output).collect::<Said<_>>()?;
+        for (id, inputs) in OutputId::each(written.dependencies()) {
+            let output = &written.outputs[id];
+            require_no_fail_safe(written, output, &inputs).map_err(in_output(&output.name))?;
+        }
         let mut plain = Self { written, inputs, outputs, weights: HashMap::new() };
         for (id, rule) in RuleId::each(&written.rules) {
             if rule.weight.constant().is_none() {
@@ -109,6 +113,14 @@ impl<'a> Plain<'a> {
     }
 }
 
+/// Neither format has `on_nan`, which matters unless it repeats the default or no input can be NaN.
+fn require_no_fail_safe(system: &System, output: &Output, inputs: &BTreeSet<InputId>) -> Said<()> {
+    let is_float = |input: &Input| input.range().is_some() && input.integer.is_none();
+    let matters = output.on_nan.is_some_and(|value| output.default != Some(Fallback::Value(value)))
+        && inputs.iter().any(|&input| is_float(&system.inputs[input]));
+    require(!matters, "the format has no `on_nan`; export a copy without it")
+}
+
 /// Bounds on a formula while the inputs are in their ranges.
 pub fn bounds(system: &System, formula: &Expr<Variable>) -> Bounds {
     formula.bounds(Precision::Double, &|&read| match (read, system.range_of(read)) {
@@ -137,6 +149,13 @@ pub fn lock_matters(system: &System, output: &Output) -> bool {
 /// differ only by rounding is the highest in the tool too.
 pub fn handicap(place: usize) -> f64 {
     (1e10 - place as f64) / 1e10
+}
+
+/// The place, among so many, whose `handicap` makes this weight of one with few digits.
+pub fn handicapped_place(weight: f64, places: usize) -> Option<usize> {
+    let before: f64 = format!("{weight:.3e}").parse().ok()?;
+    let place = if weight == 0.0 { 0.0 } else { ((1.0 - weight / before) * 1e10).round() };
+    (0.0..places as f64).contains(&place).then_some(place as usize)
 }
 
 fn number(input: &Input) -> Said<Number> {

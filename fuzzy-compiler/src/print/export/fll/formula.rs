@@ -17,12 +17,24 @@ pub enum Given {
     Samples,
 }
 
+/// How a formula compares two numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Comparing {
+    /// With the tool's own `lt`, to which numbers within 1e-6 are equal.
+    Plainly,
+    /// By the sign of their difference, magnified until the tolerance is lost in it.
+    Exactly,
+}
+
+const MAGNIFIER: f64 = 1e30;
+
 pub fn function<Leaf: Clone>(
     formula: &Expr<Leaf>,
     given: Given,
+    comparing: Comparing,
     name: &impl Fn(&Leaf) -> String,
 ) -> Said<String> {
-    let spelt = Speller { given, name, left: MOST }.spell(formula)?;
+    let spelt = Speller { given, comparing, name, left: MOST }.spell(formula)?;
     Ok(format!("Function {}", text(&spelt)))
 }
 
@@ -32,6 +44,7 @@ fn text(spelt: &Expr<String>) -> String {
 
 struct Speller<Name> {
     given: Given,
+    comparing: Comparing,
     name: Name,
     /// Parts are shared, so a formula can be far longer than it is in memory.
     left: usize,
@@ -44,10 +57,11 @@ impl<Name> Speller<Name> {
         Name: Fn(&Leaf) -> String,
     {
         let (op, parts) = match *formula {
-            // A formula is split at every `-`, so a number has neither that sign nor an exponent.
+            // A formula is split at every `-`, so a number has none, not even in an exponent.
             Expr::Constant(value) if value < 0.0 => {
                 return Ok(Expr::Leaf(format!("(~{})", -value)));
             }
+            Expr::Constant(MAGNIFIER) => return Ok(Expr::Leaf(format!("{MAGNIFIER:e}"))),
             Expr::Constant(value) => {
                 return Ok(Expr::Leaf((value + 0.0).to_string().to_lowercase()));
             }
@@ -80,7 +94,14 @@ impl<Name> Speller<Name> {
         let (part, is_sampled) =
             (|index: usize| parts[index].clone(), self.given == Given::Samples);
         Some(match (op, parts) {
-            (Op::IfLess, [.., Expr::Constant(1.0), Expr::Constant(0.0)]) => return None,
+            (Op::IfLess, [a, _, Expr::Constant(1.0), Expr::Constant(0.0)]) => {
+                let is_magnified =
+                    matches!(a, Expr::Call(Op::Mul, pair) if pair[1].constant() == Some(MAGNIFIER));
+                if self.comparing == Comparing::Plainly || is_magnified {
+                    return None;
+                }
+                ((part(0) - part(1)) * MAGNIFIER).if_less(0.0, 1.0, 0.0)
+            }
             (Op::IfLess, _) => {
                 let less = part(0).if_less(part(1), 1.0, 0.0);
                 less.clone() * part(2) + (1.0 - less) * part(3)

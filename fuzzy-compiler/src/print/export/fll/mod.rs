@@ -1,28 +1,37 @@
 //! The FuzzyLite Language: its variables here, and its rule blocks in `rules`.
 
 mod formula;
+mod ranking;
 mod rules;
 mod terms;
+mod tolerance;
+mod weak;
 
 use std::collections::HashMap;
 
 use super::names::{self, Names};
 use super::plain::Plain;
 use super::{Said, in_output, in_term, require};
+use crate::check;
 use crate::formula::Expr;
 use crate::import::vocabulary::{self, Defuzzifier, Weighing, fll};
 use crate::lists::Collect;
 use crate::model::*;
-use formula::Given;
-use terms::{scalar, term};
+use crate::print::number;
+use formula::{Comparing, Given};
+use terms::{Axis, scalar, term};
 
 pub fn write(system: &System) -> Said<String> {
     let plain = Plain::of(system)?;
-    let (text, has_formulas) = Writer::new(&plain, false)?.finish()?;
+    let writer = Writer::new(&plain, false)?;
+    tolerance::require_no_drastic_tails(&plain)?;
+    tolerance::require_no_nilpotent_ties(&plain)?;
+    let weight_factor = weak::weight_factor(&plain)?;
+    let (text, has_formulas) = writer.finish(weight_factor)?;
     let is_x = |variable| names::ascii(system.name_of(variable)) == "x";
     // In an engine with a formula, pyfuzzylite lets no variable be called `x`.
     if has_formulas && system.variables().any(is_x) {
-        return Ok(Writer::new(&plain, true)?.finish()?.0);
+        return Ok(Writer::new(&plain, true)?.finish(weight_factor)?.0);
     }
     Ok(text)
 }
@@ -111,12 +120,16 @@ impl<'a> Writer<'a> {
     fn term(&self, Atom { variable, term }: Atom, hedges: &[Hedge]) -> Said<String> {
         let (plain, precision) = (self.plain, self.plain.written.precision);
         let text = match variable {
-            Variable::Input(input) => terms::shape(
-                precision,
-                &plain.inputs[input].terms[term].meaning,
-                hedges,
-                Given::Number,
-            ),
+            Variable::Input(input) => {
+                let own = &plain.inputs[input];
+                let axis = Axis {
+                    precision,
+                    range: own.range,
+                    is_clamped: own.clamp,
+                    given: Given::Number,
+                };
+                terms::shape(axis, &own.terms[term].meaning, hedges)
+            }
             Variable::Output(output) => {
                 let conclusion =
                     Conclusion { shape_hedges: hedges.to_vec(), ..Conclusion::new(output, term) };
@@ -135,13 +148,15 @@ impl<'a> Writer<'a> {
             (_, Some(value)) => self.value(output, &value),
             (OutputKind::Weighted { terms, .. }, _) => {
                 match terms::tsukamoto(&terms[term].meaning).filter(|_| self.is_tsukamoto(output)) {
-                    Some(shape) => terms::shape(precision, shape, &[], Given::Number),
+                    Some(ramp) => Ok(ramp),
                     None => terms::of_degree(precision, &terms[term].meaning),
                 }
             }
             _ => {
-                let shape = self.plain.outputs[output].shape(term).ok_or("there is no shape")?;
-                terms::shape(precision, shape, shape_hedges, Given::Samples)
+                let own = &self.plain.outputs[output];
+                let (shape, range) = own.shape(term).zip(own.range()).ok_or("there is no shape")?;
+                let axis = Axis { precision, range, is_clamped: true, given: Given::Samples };
+                terms::shape(axis, shape, shape_hedges)
             }
         }
     }
@@ -156,7 +171,15 @@ impl<'a> Writer<'a> {
             }
             Some(numbers) => Ok(term("Linear", numbers)),
             None => {
-                formula::function(value, Given::Number, &|read| self.variables[read].name.clone())
+                // On a wide range, the tolerance only keeps rounding from deciding a band.
+                let is_narrow = |&read: &Variable| {
+                    let range = self.plain.written.range_of(read);
+                    range.is_some_and(|range| tolerance::is_narrow(range.width()))
+                };
+                let is_fine = value.leaves().iter().any(is_narrow);
+                let comparing = if is_fine { Comparing::Exactly } else { Comparing::Plainly };
+                let name = |read: &Variable| self.variables[read].name.clone();
+                formula::function(value, Given::Number, comparing, &name)
             }
         }
     }
@@ -173,9 +196,9 @@ impl<'a> Writer<'a> {
     }
 
     /// The text, and whether it has a formula.
-    fn finish(mut self) -> Said<(String, bool)> {
+    fn finish(mut self, weight_factor: f64) -> Said<(String, bool)> {
         let system = self.plain.written;
-        let blocks = self.blocks()?;
+        let blocks = self.blocks(weight_factor)?;
         let mut text = format!("Engine: {}\n", names::ascii(&system.name));
         text += &indented(description(&system.name));
         for variable in system.variables() {
@@ -232,6 +255,7 @@ impl<'a> Writer<'a> {
             None if !output.needs_a_rule() => 0.0,
             None | Some(Fallback::None) => f64::NAN,
         };
+        self.require_default_of_maximum(id)?;
         let range = output.lock.or(output.range()).unwrap_or(Range::EVERYTHING);
         let own = [
             format!("aggregation: {}", norm(&fll::S_NORMS, output.aggregation)),
@@ -240,6 +264,31 @@ impl<'a> Writer<'a> {
             format!("lock-previous: {}", matches!(output.default, Some(Fallback::Previous(_)))),
         ];
         Ok(frame(range, output.lock.is_some()).into_iter().chain(own).collect_vec())
+    }
+
+    /// Where no rule fires, C++ fuzzylite 7 takes the maximum of an aggregate that is 0 all over,
+    /// and not the default.
+    fn require_default_of_maximum(&self, id: OutputId) -> Said<()> {
+        let output = &self.plain.outputs[id];
+        let OutputKind::Aggregate { point: Point::Maximum(which), range, .. } = output.kind else {
+            return Ok(());
+        };
+        let theirs = match which {
+            Maximum::Smallest => range.low,
+            Maximum::Largest => range.high,
+            _ => range.middle(),
+        };
+        // An output without a default has been proved to need none.
+        if output.default.is_none_or(|own| own == Fallback::Value(theirs)) {
+            return Ok(());
+        }
+        check::gap_inside_ranges(self.plain.written, id).map_or(Ok(()), |gap| {
+            let theirs = number(theirs);
+            Err(format!(
+                "{gap}, and fuzzylite 7 then gives {theirs} for this maximum; close the gap, or \
+                 make {theirs} the default"
+            ))
+        })
     }
 }
 

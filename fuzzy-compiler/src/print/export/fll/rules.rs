@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 
 use super::terms::{scalar, term};
-use super::{Writer, indented, norm};
+use super::{Writer, indented, norm, ranking, tolerance};
 use crate::import::vocabulary::fll;
 use crate::lists::{Collect, by_key};
 use crate::model::*;
@@ -15,9 +15,9 @@ use crate::print::export::truth::{self, CAPS, Joint, Operators, Strength, Truth}
 use crate::print::export::{Said, in_output, in_rule, plain, require};
 
 /// A rule of the file.
-struct Line<'a> {
-    strength: Strength,
-    conclusions: Vec<Conclusion>,
+pub struct Line<'a> {
+    pub strength: Strength,
+    pub conclusions: Vec<Conclusion>,
     /// What an error blames.
     origin: Result<&'a Rule, OutputId>,
 }
@@ -25,15 +25,19 @@ struct Line<'a> {
 type Group<'a> = (Block, Vec<Line<'a>>);
 
 impl<'a> Writer<'a> {
-    pub(super) fn blocks(&mut self) -> Said<String> {
+    /// Every weight is multiplied by `weight_factor`.
+    pub(super) fn blocks(&mut self, weight_factor: f64) -> Said<String> {
         let system = self.plain.written;
         let mut blocks: Vec<(Block, Vec<String>)> = Vec::new();
         let mut concluded = HashSet::new();
-        for (mut block, lines) in self.groups()? {
+        for (mut block, mut lines) in self.groups()? {
             let blame = |line: &Line, cause| match line.origin {
                 Ok(rule) => in_rule(system, rule)(cause),
                 Err(output) => in_output(&system.outputs[output].name)(cause),
             };
+            tolerance::require_clear_threshold(block.activation)
+                .and_then(|()| ranking::settle_ties(self.plain, block.activation, &mut lines))
+                .or_else(|cause| lines.first().map_or(Ok(()), |line| Err(blame(line, cause))))?;
             if let Some(line) = lines.iter().find(|line| self.minds_zero(line)) {
                 block.activation =
                     above_zero(block.activation).map_err(|cause| blame(line, cause))?;
@@ -44,7 +48,7 @@ impl<'a> Writer<'a> {
                 for line in unit {
                     let said = used
                         .admit_all(&line.strength.truth)
-                        .and_then(|()| self.sentences(line, block, &mut concluded));
+                        .and_then(|()| self.sentences(line, block, weight_factor, &mut concluded));
                     texts.extend(said.map_err(|cause| blame(line, cause))?);
                 }
                 let (and, or) = (used.and.unwrap_or(block.and), used.or.unwrap_or(block.or));
@@ -200,7 +204,7 @@ impl<'a> Writer<'a> {
             }
             (OutputKind::Weighted { .. }, _) => {
                 let text = &self.variables[&Variable::Output(each.output)].terms[each.term].1;
-                ["Function", "Sigmoid ", "Concave"].iter().any(|class| text.starts_with(class))
+                text.starts_with("Function")
             }
             _ => false,
         };
@@ -212,6 +216,7 @@ impl<'a> Writer<'a> {
         &mut self,
         Line { strength, conclusions, .. }: &Line,
         block: Block,
+        weight_factor: f64,
         concluded: &mut HashSet<(OutputId, TermId)>,
     ) -> Said<Vec<String>> {
         require(!conclusions.is_empty(), "nothing is concluded, yet others may lose their turn")?;
@@ -247,7 +252,7 @@ impl<'a> Writer<'a> {
         let splits = "the hedged conclusions need a rule each, which the activation would count";
         require(lists.len() == 1 || !compares_rules(block.activation), splits)?;
         let condition = self.condition(&strength.truth)?;
-        let weight = match strength.weight {
+        let weight = match strength.weight * weight_factor {
             1.0 => String::new(),
             weight => format!(" with {}", scalar(weight)),
         };

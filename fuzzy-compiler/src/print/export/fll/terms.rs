@@ -2,7 +2,8 @@
 
 use heck::ToUpperCamelCase;
 
-use super::formula::{self, Given, function};
+use super::formula::{self, Comparing, Given, function};
+use super::tolerance::{has_narrow_side, is_narrow, is_steep};
 use crate::formula::{Expr, Op};
 use crate::lists::Collect;
 use crate::model::{Curve, Hedge, Precision, Range, Shape, Value, Vertex, corners};
@@ -19,11 +20,22 @@ pub fn term(class: &str, numbers: &[f64]) -> String {
     numbers.iter().fold(class.to_owned(), |text, &each| format!("{text} {}", scalar(each)))
 }
 
-fn of_x(formula: &Expr<()>, given: Given) -> Said<String> {
-    function(formula, given, &|()| "x".to_owned())
+/// Where a shape is asked for its degree.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub precision: Precision,
+    pub range: Range,
+    /// Whether x never leaves the range.
+    pub is_clamped: bool,
+    pub given: Given,
 }
 
-pub fn shape(precision: Precision, own: &Shape, hedges: &[Hedge], given: Given) -> Said<String> {
+fn of_x(formula: &Expr<()>, given: Given) -> Said<String> {
+    function(formula, given, Comparing::Exactly, &|()| "x".to_owned())
+}
+
+/// One of fuzzylite's classes if that is right in both tools, or else a formula.
+pub fn shape(axis: Axis, own: &Shape, hedges: &[Hedge]) -> Said<String> {
     let peak = match &own.curve {
         Curve::Polyline(vertices) => corners(vertices).iter().fold(0.0, |most, at| at.1.max(most)),
         _ => 1.0,
@@ -33,29 +45,56 @@ pub fn shape(precision: Precision, own: &Shape, hedges: &[Hedge], given: Given) 
         "the degree passes 1, which the tool's operators do not cap",
     )?;
     let Some(own) = shapes::hedged(own, hedges) else {
-        return of_x(&formula::degree(own, hedges), given);
+        return of_x(&formula::degree(own, hedges), axis.given);
     };
-    let with_height = |(class, mut numbers): (String, Vec<f64>)| {
-        numbers.extend((own.height != 1.0).then_some(own.height));
-        term(&class, &numbers)
+    let class = match &own.curve {
+        Curve::Polyline(vertices) => straight(axis, vertices, own.height),
+        Curve::Formula { degree, over } if own.height == 1.0 => {
+            return of_x(&without_idle_limits(degree, *over), axis.given);
+        }
+        _ => smooth(axis, &own),
     };
-    match (&own.curve, own.spelling.clone()) {
-        (Curve::Polyline(vertices), _) => {
-            let named = cornered(&corners(vertices)).filter(|_| shapes::is_closed(vertices));
-            Ok(named.map_or_else(|| discrete(precision, vertices, own.height), with_height))
-        }
-        (_, Some((name, mut numbers))) => {
-            // fuzzylite's is 0 on a vertical left side.
-            if name == "pi_curve" && numbers[0] == numbers[1] {
-                numbers[0] = shapes::below(precision, numbers[0]);
-            }
-            Ok(with_height((name.to_upper_camel_case().replace("Curve", "Shape"), numbers)))
-        }
-        (Curve::Formula { degree, over }, _) if own.height == 1.0 => {
-            of_x(&without_idle_limits(degree, *over), given)
-        }
-        _ => of_x(&formula::degree(&own, &[]), given),
+    class.map_or_else(|| of_x(&formula::degree(&own, &[]), axis.given), Ok)
+}
+
+fn with_height((class, mut numbers): (String, Vec<f64>), height: f64) -> String {
+    numbers.extend((height != 1.0).then_some(height));
+    term(&class, &numbers)
+}
+
+fn smooth(axis: Axis, own: &Shape) -> Option<String> {
+    let (name, numbers) = own.spelling.as_ref().filter(|_| !has_narrow_side(&own.curve))?;
+    let (name, numbers) = match (*name, &numbers[..]) {
+        // Only pyfuzzylite has these.
+        ("arc" | "semi_ellipse", _) => return None,
+        // fuzzylite's is 0 on a vertical left side, which is no loss if x never gets left of it.
+        ("pi_curve", &[a, b, c, d]) if a == b => (axis.is_clamped && a <= axis.range.low && c < d)
+            .then_some(("z_curve", &numbers[2..]))?,
+        same => same,
+    };
+    let class = name.to_upper_camel_case().replace("Curve", "Shape");
+    Some(with_height((class, numbers.to_vec()), own.height))
+}
+
+fn straight(axis: Axis, vertices: &[Vertex], height: f64) -> Option<String> {
+    let points = shapes::sloped(axis.precision, vertices, height);
+    // No input lies inside such a line, so it is a vertical edge in all but name.
+    let is_edge = |[from, to]: [(f64, f64); 2]| {
+        from.0 >= shapes::below(axis.precision, to.0)
+            || to.0 <= shapes::above(axis.precision, from.0)
+    };
+    let is_blurred = |line| is_steep(line) && (!is_edge(line) || is_narrow(axis.range.width()));
+    if lines(&points).any(is_blurred) {
+        return None;
     }
+    let corners = corners(vertices);
+    let has_steep_side = lines(&corners).any(|line| line[0].0 < line[1].0 && is_steep(line));
+    let named = cornered(&corners).filter(|_| shapes::is_closed(vertices) && !has_steep_side);
+    Some(named.map_or_else(|| discrete(points), |named| with_height(named, height)))
+}
+
+fn lines(points: &[(f64, f64)]) -> impl DoubleEndedIterator<Item = [(f64, f64); 2]> {
+    points.windows(2).map(|pair| [pair[0], pair[1]])
 }
 
 fn cornered(corners: &[(f64, f64)]) -> Option<(String, Vec<f64>)> {
@@ -72,10 +111,17 @@ fn cornered(corners: &[(f64, f64)]) -> Option<(String, Vec<f64>)> {
 }
 
 /// The two tools differ on a repeated x, so there is none.
-fn discrete(precision: Precision, vertices: &[Vertex], height: f64) -> String {
-    let points = shapes::sloped(precision, vertices, height);
+fn discrete(mut points: shapes::Points) -> String {
+    // C++ fuzzylite gives an end's degree to all that is within its tolerance of that end, which
+    // would swallow an edge there. A level line keeps the end away from it.
+    let further = |(x, degree): (f64, f64), way: f64| (x + way * x.abs().max(1.0), degree);
+    let before = lines(&points).next().filter(|&line| is_steep(line));
+    let after = lines(&points).next_back().filter(|&line| is_steep(line));
+    points.splice(..0, before.map(|line| further(line[0], -1.0)));
+    points.extend(after.map(|line| further(line[1], 1.0)));
     let pairs = || points.iter().flat_map(|&(x, degree)| [x, degree]).collect_vec();
-    let (class, numbers) = cornered(&points).unwrap_or_else(|| ("Discrete".to_owned(), pairs()));
+    let named = cornered(&points).filter(|_| !lines(&points).any(is_steep));
+    let (class, numbers) = named.unwrap_or_else(|| ("Discrete".to_owned(), pairs()));
     term(&class, &numbers)
 }
 
@@ -92,19 +138,22 @@ fn without_idle_limits(degree: &Expr<()>, over: Range) -> Expr<()> {
     degree.clone()
 }
 
-/// The shape whose Tsukamoto value in fuzzylite is this one, for degrees up to 1.
-pub fn tsukamoto(value: &Value) -> Option<&Shape> {
+/// The ramp whose Tsukamoto value in fuzzylite is this one, for degrees up to 1. The versions of
+/// fuzzylite disagree on the inverses of other shapes, so those are written out.
+pub fn tsukamoto(value: &Value) -> Option<String> {
     let Value::Inverse { shape, within } = value else { return None };
-    let is_step = matches!(&shape.curve, Curve::Polyline(vertices) if vertices.len() < 2);
-    let stays = |range| shape.height == 1.0 && source::inverse(value, range).is_some();
-    (!is_step && within.is_none_or(stays)).then_some(shape)
+    let Curve::Polyline(vertices) = &shape.curve else { return None };
+    let stays = within.is_none_or(|range| source::inverse(value, range).is_some());
+    let (class, ends) = cornered(&corners(vertices))?;
+    (class == "Ramp" && shape.height == 1.0 && stays).then(|| term(&class, &ends))
 }
 
 /// A value that follows its term's degree, which a Sugeno term gets as x.
 pub fn of_degree(precision: Precision, value: &Value) -> Said<String> {
+    let axis = Axis { precision, range: Range::UNIT, is_clamped: false, given: Given::Number };
     let formula = match value {
         Value::DegreeAt(Shape { curve: Curve::Formula { degree, .. }, .. }) => Some(degree.clone()),
-        Value::DegreeAt(own) => return shape(precision, own, &[], Given::Number),
+        Value::DegreeAt(own) => return shape(axis, own, &[]),
         Value::Inverse {
             shape: own @ Shape { curve: Curve::Polyline(_), .. },
             within: Some(range),
