@@ -3,11 +3,14 @@
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use syn::{Attribute, MacroDelimiter, Meta};
 
-use crate::diagnostic::{Diagnostics, Lint, Place, suggest};
+use crate::diagnostic::{Diagnostics, Levels, Lint, Place, suggest};
 use crate::lists::Collect;
 
 /// Far more than there are, so some of these are already errors, and the rest can be dropped.
 const MOST_OPTIONS: usize = 64;
+
+/// The options that say what becomes of a warning.
+pub const LEVELS: [&str; 2] = ["allow", "deny"];
 
 /// What follows an option's name.
 #[derive(Clone, Debug)]
@@ -64,11 +67,24 @@ pub fn split(attributes: Vec<Attribute>, found: &mut Diagnostics) -> (Vec<Entry>
     (entries, others)
 }
 
+/// What the `allow(...)` and `deny(...)` among an item's options say.
+pub fn levels(entries: &[Entry], found: &mut Diagnostics) -> Levels {
+    let [allow, deny] = LEVELS.map(|word| entries.iter().find(|entry| entry.name == word));
+    let [allowed, denied] =
+        [allow, deny].map(|entry| entry.map_or(Vec::new(), |it| it.lints(found)));
+    if let Some((deny, both)) = deny.zip(denied.iter().find(|lint| allowed.contains(lint))) {
+        let message = format!("`{}` is both allowed and denied; keep one", both.word());
+        found.error(&Place::of(&deny.name), message);
+    }
+    Levels { allowed, denied }
+}
+
 impl Entry {
-    /// The warnings that this `allow(...)` entry names.
-    pub fn lints(&self, found: &mut Diagnostics) -> Vec<Lint> {
+    /// The warnings that this `allow(...)` or `deny(...)` entry names.
+    fn lints(&self, found: &mut Diagnostics) -> Vec<Lint> {
         let Value::List(list) = &self.value else {
-            found.error(&Place::of(&self.name), "`allow` takes a list; write `allow(word, ...)`");
+            let message = format!("`{0}` takes a list; write `{0}(word, ...)`", self.name);
+            found.error(&Place::of(&self.name), message);
             return Vec::new();
         };
         let lint = |tokens: Vec<TokenTree>| {

@@ -41,7 +41,7 @@ pub enum Lint {
 }
 
 impl Lint {
-    /// Each lint under its word in `allow(...)`.
+    /// Each lint under its word in `allow(...)` and `deny(...)`.
     pub const WORDS: [(&str, Self); 14] = [
         ("dead_rule", Self::DeadRule),
         ("conflicting_rules", Self::ConflictingRules),
@@ -61,6 +61,28 @@ impl Lint {
 
     pub fn word(self) -> &'static str {
         Self::WORDS[self as usize].0
+    }
+}
+
+/// The warnings that an item silences, and those that it makes errors of.
+#[derive(Clone, Debug, Default)]
+pub struct Levels {
+    pub allowed: Vec<Lint>,
+    pub denied: Vec<Lint>,
+}
+
+impl Levels {
+    /// What is left of a diagnostic: nothing, an error in place of a warning, or the same.
+    pub fn apply<P>(&self, found: Diagnostic<P>) -> Option<Diagnostic<P>> {
+        match found.lint {
+            Some(lint) if self.allowed.contains(&lint) => None,
+            Some(lint) if self.denied.contains(&lint) => {
+                let message =
+                    format!("{} (`deny({})` makes this an error)", found.message, lint.word());
+                Some(Diagnostic { lint: None, place: found.place, message })
+            }
+            _ => Some(found),
+        }
     }
 }
 
@@ -107,9 +129,10 @@ impl<P: Clone> Diagnostics<P> {
         self.push(Diagnostic { lint: Some(lint), place: place.clone(), message: message.into() });
     }
 
-    /// Drops the warnings that the user allowed.
-    pub fn allow(&mut self, allowed: &[Lint]) {
-        self.0.retain(|found| found.lint.is_none_or(|lint| !allowed.contains(&lint)));
+    /// Drops the warnings that the user allowed, and makes errors of those that they denied.
+    pub fn apply(&mut self, levels: &Levels) {
+        let all = std::mem::take(&mut self.0);
+        self.0 = all.into_iter().filter_map(|found| levels.apply(found)).collect_vec();
     }
 
     pub fn has_errors(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What an `ensure` item says of every input.
 
 use super::{InputId, OutputId};
-use crate::diagnostic::PlaceId;
+use crate::diagnostic::{Levels, PlaceId};
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -12,6 +12,8 @@ pub struct Claim {
     pub place: PlaceId,
     /// Markdown from doc comments.
     pub docs: String,
+    /// Its own `allow` and `deny`, which come before those of its system.
+    pub levels: Levels,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::meaning::ImportBody;
-use crate::diagnostic::{Diagnostic, Diagnostics, Lint, Place, PlaceId};
+use crate::diagnostic::{Diagnostic, Diagnostics, Levels, Lint, Place, PlaceId};
 use crate::import::{self, Format, Request};
 use crate::model::{EnumId, Name, Precision, System, Variable};
 
@@ -30,6 +30,7 @@ pub struct Definition {
     pub mentions: Vec<Mention>,
     pub import: Option<Import>,
     pub allowed: Vec<Lint>,
+    pub denied: Vec<Lint>,
     /// For each claim, once the checks have run.
     pub proved: Vec<bool>,
     pub diagnostics: Diagnostics,
@@ -116,13 +117,20 @@ impl Definition {
         self.is_tainted || self.diagnostics.has_errors()
     }
 
-    /// Adds what a later stage found, but for the warnings that the user allowed.
+    /// Adds what a later stage found, as the user's `allow` and `deny` would have it.
     pub fn report(&mut self, found: &Diagnostics<PlaceId>) {
-        for Diagnostic { lint, place, message } in found.iter().cloned() {
-            let place = self.place(place);
-            self.diagnostics.push(Diagnostic { lint, place, message });
+        for each in found.iter().cloned() {
+            let kept = match self.system.claims.iter().find(|claim| claim.place == each.place) {
+                Some(claim) => claim.levels.apply(each),
+                None => Some(each),
+            };
+            if let Some(Diagnostic { lint, place, message }) = kept {
+                let place = self.place(place);
+                self.diagnostics.push(Diagnostic { lint, place, message });
+            }
         }
-        self.diagnostics.allow(&self.allowed);
+        let (allowed, denied) = (self.allowed.clone(), self.denied.clone());
+        self.diagnostics.apply(&Levels { allowed, denied });
     }
 
     fn place(&self, id: PlaceId) -> Place {

@@ -73,12 +73,8 @@ impl Invocation {
         let options = quote!(#[options(float = #float, #(#kept),*)]);
         system.attributes = others;
         system.attributes.extend(syn::Attribute::parse_outer.parse2(options).unwrap_or_default());
-        let (mut definitions, mut shared) =
-            meaning::invocation(vec![system], self.shared, self.stray);
-        if has_others {
-            // They may use the shared terms that this one does not.
-            shared.diagnostics.allow(&[crate::diagnostic::Lint::UnusedTerm]);
-        }
+        let (mut definitions, shared) =
+            meaning::invocation(vec![system], has_others, self.shared, self.stray);
         (definitions.remove(0), shared)
     }
 }

@@ -21,5 +21,5 @@ pub use meaning::read_import_body;
 
 pub fn parse(tokens: TokenStream) -> (Vec<Definition>, Shared) {
     let (systems, shared, stray_errors) = grammar::invocation(tokens);
-    meaning::invocation(systems, shared, stray_errors)
+    meaning::invocation(systems, false, shared, stray_errors)
 }

@@ -10,7 +10,7 @@ use syn::{Attribute, Expr, Generics, Pat, PatType, Path, ReturnType, Stmt, Token
 
 use super::choice::Choice;
 use super::source;
-use crate::diagnostic::{Diagnostics, Lint, Place};
+use crate::diagnostic::{Diagnostics, Levels, Place};
 use crate::lists::Collect;
 
 /// The most nodes in one tree. A `TreePath` stores an index as a `u16`.
@@ -47,7 +47,7 @@ impl ToTokens for NodeId {
 pub struct Tree {
     /// All but `#[options]`.
     pub attributes: Vec<Attribute>,
-    pub allowed: Vec<Lint>,
+    pub levels: Levels,
     pub visibility: Visibility,
     pub name: Ident,
     /// Missing if it could not be read.

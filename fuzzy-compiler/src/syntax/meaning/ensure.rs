@@ -10,7 +10,7 @@ use crate::syntax::grammar::variable::Role;
 
 impl Reader {
     pub(super) fn read_claim(&mut self, written: &Ensure) {
-        self.settings(&written.preamble.options, Home::Nowhere);
+        let levels = self.settings(&written.preamble.options, Home::Claim).levels;
         let claimed = self.claimed(&written.claim);
         let when = self.all(&written.when, |reader, statement| {
             let input = reader.claimed_input(&statement.variable, "`when` tests")?;
@@ -19,7 +19,7 @@ impl Reader {
         if let Some(((output, property), when)) = claimed.zip(when) {
             let (place, docs) =
                 (self.place_id(written.place.clone()), written.preamble.docs.clone());
-            self.system.claims.push(Claim { output, property, when, place, docs });
+            self.system.claims.push(Claim { output, property, when, place, docs, levels });
         }
     }
 

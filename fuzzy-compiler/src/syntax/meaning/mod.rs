@@ -59,8 +59,10 @@ struct Reader {
     unlisted: Vec<(EnumId, Ident)>,
 }
 
+/// `has_others` says that the invocation holds further systems, which may use any shared term.
 pub fn invocation(
     systems: Vec<grammar::System>,
+    has_others: bool,
     shared: grammar::shared::Shared,
     found: Diagnostics,
 ) -> (Vec<Definition>, Shared) {
@@ -68,7 +70,7 @@ pub fn invocation(
     let reader = Reader { system, found, in_shared: true, ..Reader::default() };
     let (commons, mut shared) = reader.read_shared(shared);
     let systems = systems.into_iter().map(|each| definition(each, &commons)).collect_vec();
-    shared.terms = shared::survey(&commons, &systems, &mut shared.diagnostics);
+    shared.terms = shared::survey(&commons, &systems, has_others, &mut shared.diagnostics);
     (systems.into_iter().map(|each| each.0).collect_vec(), shared)
 }
 
@@ -109,7 +111,8 @@ fn definition(written: grammar::System, commons: &Rc<Commons>) -> (Definition, V
         enums: reader.enums,
         unlisted: reader.unlisted,
         mentions: reader.mentions,
-        allowed: reader.defaults.allowed,
+        allowed: reader.defaults.levels.allowed,
+        denied: reader.defaults.levels.denied,
         proved: Vec::new(),
         diagnostics: reader.found,
         is_tainted: reader.is_tainted,
@@ -127,10 +130,10 @@ fn is_meant_as_option(attribute: &Attribute, found: &mut Diagnostics) -> bool {
         "the macro cannot see options inside `cfg_attr`; \
          write the system twice, each under its own `#[cfg]`"
             .to_owned()
-    } else if list.path.is_ident("allow")
+    } else if let Some(level) = options::LEVELS.iter().find(|level| list.path.is_ident(level))
         && let Some(word) = words.find(|word| Lint::WORDS.iter().any(|lint| lint.0 == word))
     {
-        format!("`{word}` is a warning of this macro; write `#[options(allow({word}))]`")
+        format!("`{word}` is a warning of this macro; write `#[options({level}({word}))]`")
     } else {
         return false;
     };

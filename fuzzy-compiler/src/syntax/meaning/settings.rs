@@ -4,10 +4,10 @@ use proc_macro2::Delimiter;
 use syn::LitStr;
 
 use super::Reader;
-use crate::diagnostic::{Lint, Place, suggest};
+use crate::diagnostic::{Levels, Place, suggest};
 use crate::import::{Format, ImportSampling};
 use crate::model::{Activation, Block, MAX_RULES, MAX_SAMPLES, Precision, SNorm, Sampling, words};
-use crate::options::{Entry, Value};
+use crate::options::{self, Entry, Value};
 use crate::syntax::grammar::expr::{Expr, list};
 use crate::syntax::grammar::token::{Cursor, Parsed, Word, lex};
 
@@ -21,6 +21,8 @@ pub enum Home {
     Block,
     /// A `terms` item.
     Terms,
+    /// An `ensure` item.
+    Claim,
     /// A term, a rule, a `const` or an `expect`.
     Nowhere,
 }
@@ -33,8 +35,8 @@ struct Known {
 
 const FLOAT: Known = Known { name: "float", example: "f64", homes: &[Home::System, Home::Import] };
 
-const OPTIONS: [Known; 11] = {
-    use Home::{Block, Import, Input, Output, System, Terms};
+const OPTIONS: [Known; 12] = {
+    use Home::{Block, Claim, Import, Input, Output, System, Terms};
     [
         FLOAT,
         Known { name: "clamp", example: "false", homes: &[Input, System, Import] },
@@ -44,7 +46,8 @@ const OPTIONS: [Known; 11] = {
         Known { name: "activation", example: "highest(2)", homes: &[Block, System] },
         Known { name: "aggregation", example: "sum", homes: &[Output, System] },
         Known { name: "sampling", example: "points(101)", homes: &[Output, System, Import] },
-        Known { name: "allow", example: "", homes: &[System, Import, Terms] },
+        Known { name: "allow", example: "", homes: &[System, Import, Terms, Claim] },
+        Known { name: "deny", example: "", homes: &[System, Import, Terms, Claim] },
         Known { name: "format", example: "fll", homes: &[Import] },
         Known { name: "block", example: "\"name\"", homes: &[Import] },
     ]
@@ -77,7 +80,8 @@ pub struct Settings {
     pub block: Block,
     pub aggregation: Option<SNorm>,
     pub sampling: Option<ImportSampling>,
-    pub allowed: Vec<Lint>,
+    /// Only its own.
+    pub levels: Levels,
     pub format: Option<Format>,
     pub function_block: Option<LitStr>,
 }
@@ -90,7 +94,7 @@ impl Known {
             (Home::Output, _) => "put it on an output, or on the system",
             (Home::Block, _) => "put it on `rules` or a `table`, or on the system",
             (Home::Import, _) => "it is for a `system Name from \"file\";`",
-            (Home::System | Home::Terms | Home::Nowhere, _) => "put it on the system",
+            (Home::System | Home::Terms | Home::Claim | Home::Nowhere, _) => "put it on the system",
         };
         format!("the option `{}` does not belong here; {remedy}", self.name)
     }
@@ -114,7 +118,10 @@ impl Reader {
     }
 
     pub(super) fn settings(&mut self, options: &[Entry], home: Home) -> Settings {
-        let mut settings = self.defaults.clone();
+        let mut settings = Settings { levels: Levels::default(), ..self.defaults.clone() };
+        if matches!(home, Home::System | Home::Import | Home::Terms | Home::Claim) {
+            settings.levels = options::levels(options, &mut self.found);
+        }
         for entry in options {
             let (name, place) = (entry.name.to_string(), Place::of(&entry.name));
             match OPTIONS.iter().find(|known| known.name == name) {
@@ -125,10 +132,7 @@ impl Reader {
                 Some(known) if !known.homes.contains(&home) => {
                     self.found.error(&place, known.misplaced(home));
                 }
-                Some(Known { name: "float", .. }) => {}
-                Some(Known { name: "allow", .. }) => {
-                    settings.allowed = entry.lints(&mut self.found)
-                }
+                Some(Known { name: "float" | "allow" | "deny", .. }) => {}
                 Some(known) => {
                     self.assigned(entry, known, |reader, value| {
                         reader.set(&mut settings, known, value, home)

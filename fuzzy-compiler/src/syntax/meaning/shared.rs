@@ -14,7 +14,7 @@ use super::arithmetic::Reach;
 use super::names::Siblings;
 use super::output::{Look, look};
 use super::settings::Home;
-use crate::diagnostic::{Diagnostics, Lint, number, suggest};
+use crate::diagnostic::{Diagnostic, Diagnostics, Levels, Lint, number, suggest};
 use crate::lists::Collect;
 use crate::model::{Integer, Precision, Range, System, TermId, Variable};
 use crate::syntax::grammar::expr::Form;
@@ -44,7 +44,7 @@ struct TermSet {
     declared: Declaration,
     look: Look,
     is_sound: bool,
-    allows_unused: bool,
+    levels: Levels,
 }
 
 /// A variable that is declared `in Name`.
@@ -154,7 +154,7 @@ impl Reader {
 
     fn term_set(&mut self, declared: Declaration) -> TermSet {
         let reported = self.found.iter().count();
-        let allowed = self.settings(&declared.preamble.options, Home::Terms).allowed;
+        let levels = self.settings(&declared.preamble.options, Home::Terms).levels;
         self.is_tainted = false;
         let misplaced = "shared terms have only a range; move this to the variable that uses them";
         self.refuse(&declared.type_, misplaced);
@@ -182,7 +182,7 @@ impl Reader {
             && !(self.is_tainted || declared.damaged || declared.has_lost_members())
             && range.is_some()
             && values.all(|value| !matches!(value.form, Form::Invalid));
-        TermSet { declared, look, is_sound, allows_unused: allowed.contains(&Lint::UnusedTerm) }
+        TermSet { declared, look, is_sound, levels }
     }
 
     /// Gives a variable that is declared `in Name` the range and the members of those terms.
@@ -292,10 +292,12 @@ fn terms_used(system: &System, variable: Variable) -> impl Iterator<Item = TermI
 pub fn survey(
     commons: &Commons,
     systems: &[(Definition, Vec<Adoption>)],
+    has_others: bool,
     found: &mut Diagnostics,
 ) -> Vec<SharedTerms> {
-    let is_sure = !found.has_errors() && !systems.iter().any(|each| each.0.has_errors());
-    let survey = |TermSet { declared, allows_unused, .. }: &TermSet| {
+    let is_sure =
+        !has_others && !found.has_errors() && !systems.iter().any(|each| each.0.has_errors());
+    let survey = |TermSet { declared, levels, .. }: &TermSet| {
         let (name, members) = (&declared.name, declared.members().iter());
         let mut surveyed = SharedTerms {
             name: name.ident.clone(),
@@ -304,11 +306,12 @@ pub fn survey(
             mentions: Vec::new(),
             term_mentions: Vec::new(),
         };
-        let (mut used, mut is_excused) =
-            (HashSet::new(), *allows_unused || !is_sure || name.text.starts_with('_'));
+        let (mut used, mut of_systems) = (HashSet::new(), Levels::default());
+        let is_excused = !is_sure || name.text.starts_with('_');
         for (definition, adoptions) in systems {
             for adoption in adoptions.iter().filter(|each| each.name.text == name.text) {
-                is_excused |= definition.allowed.contains(&Lint::UnusedTerm);
+                of_systems.allowed.extend(&definition.allowed);
+                of_systems.denied.extend(&definition.denied);
                 surveyed.mentions.push(adoption.name.ident.clone());
                 let referent = Referent::TermOf(adoption.variable);
                 let mentions = definition.mentions.iter().filter(|each| each.referent == referent);
@@ -316,11 +319,18 @@ pub fn survey(
                 used.extend(terms_used(&definition.system, adoption.variable));
             }
         }
+        // The item's own options come before those of the systems that use it.
+        let mut warn = |word: &Word, message: String| {
+            let unused = Diagnostic { lint: Some(Lint::UnusedTerm), place: word.place(), message };
+            if let Some(kept) = levels.apply(unused).and_then(|kept| of_systems.apply(kept)) {
+                found.push(kept);
+            }
+        };
         if !is_excused && surveyed.mentions.is_empty() {
             let message = format!(
                 "no system uses the terms `{name}`; write `input x in {name};`, or remove them"
             );
-            found.warn(Lint::UnusedTerm, &name.place(), message);
+            warn(name, message);
         } else if !is_excused {
             let terms = TermId::each(members.map(|member| &member.name));
             let unused = terms.filter(|(id, _)| !used.contains(id)).map(|each| each.1);
@@ -328,7 +338,7 @@ pub fn survey(
                 let message = format!(
                     "no rule of any system uses `{term}` of `{name}`; add one, or remove the term"
                 );
-                found.warn(Lint::UnusedTerm, &term.place(), message);
+                warn(term, message);
             }
         }
         surveyed

@@ -23,7 +23,7 @@ pub fn trees(trees: &mut Vec<Tree>) {
         repeated_labels(tree, &mut found);
         dead_branch::check(tree, &mut found);
         same_branches::check(tree, &mut found);
-        found.allow(&tree.allowed);
+        found.apply(&tree.levels);
         tree.found = found;
     }
 }

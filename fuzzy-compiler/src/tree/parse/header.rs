@@ -20,12 +20,10 @@ pub fn parse(header: TokenStream, end: Span) -> syn::Result<Tree> {
     parse_until(end, header, |input| {
         let mut found = Diagnostics::default();
         let (entries, attributes) = options::split(input.call(Attribute::parse_outer)?, &mut found);
-        let mut allowed = Vec::new();
-        for entry in entries {
-            if entry.name == "allow" {
-                allowed = entry.lints(&mut found);
-            } else {
-                let (name, remedy) = (&entry.name, suggest(&entry.name.to_string(), ["allow"]));
+        let levels = options::levels(&entries, &mut found);
+        for name in entries.iter().map(|entry| &entry.name) {
+            if !options::LEVELS.iter().any(|word| name == word) {
+                let remedy = suggest(&name.to_string(), options::LEVELS);
                 found.error(&Place::of(name), format!("a tree has no option `{name}`; {remedy}"));
             }
         }
@@ -36,7 +34,7 @@ pub fn parse(header: TokenStream, end: Span) -> syn::Result<Tree> {
         let (nodes, stray_labels) = (Vec::new(), Vec::new());
         Ok(Tree {
             attributes,
-            allowed,
+            levels,
             visibility,
             name,
             signature,
