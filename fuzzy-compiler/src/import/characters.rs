@@ -55,6 +55,11 @@ pub fn with_hidden_cause(message: String, line: &str) -> String {
         format!("{message} (on this line, {SAVE_AS_UTF8})")
     } else if let Some(letter) = code.chars().find(|&letter| is_invisible(letter)) {
         format!("{message} ({})", invisible(letter))
+    } else if message.contains(|letter| matches!(letter, '\u{300}'..='\u{36f}')) {
+        format!(
+            "{message} (an accent here is a character of its own, which looks like an accented \
+             letter but differs from it; type the name again wherever it stands)"
+        )
     } else {
         message
     }

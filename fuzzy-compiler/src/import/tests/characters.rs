@@ -83,6 +83,12 @@ fn an_invisible_character_is_named() {
 }
 
 #[test]
+fn so_is_an_accent_that_is_joined_in_one_place_only() {
+    let errors = edited(FLL, &[("term: low", "term: l\u{e5}g"), ("is low", "is la\u{30a}g")]);
+    errors.is_refused(15, "an accent here is a character of its own");
+}
+
+#[test]
 fn a_decimal_comma_is_named() {
     let point = "write decimals with a point";
     first_errors(
