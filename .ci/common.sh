@@ -13,6 +13,7 @@ wasm=wasm32-unknown-unknown
 arm=aarch64-unknown-linux-gnu
 msrv=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
 conda_rust=${XDG_CACHE_HOME:-$HOME/.cache}/fuzzy-rules/rust-$msrv
+pyfuzzylite=${PYFUZZYLITE_PYTHON:-$root/target/pyfuzzylite/bin/python}
 
 # One folder for all the checks, so that they share compiled dependencies.
 export CARGO_TARGET_DIR=$root/target/ci
@@ -23,11 +24,40 @@ fail() {
     exit 1
 }
 
+# Runs a command that runs tests. A filter, a missing feature or a renamed test can leave a test
+# program with nothing to do, and it would still succeed, so that fails here.
+some_tests() {
+    local log status=0
+    log=$(mktemp)
+    "$@" | tee "$log" || status=$?
+    local results
+    results=$(grep '^test result: ' "$log" || true)
+    rm "$log"
+    ((status == 0)) || return "$status"
+    [[ -n $results && $results != *"ok. 0 passed"* ]] || fail "a test program ran no tests: $*"
+}
+
 install_debian() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
     ((EUID == 0)) || apt=(sudo "${apt[@]}")
     "${apt[@]}" update
     "${apt[@]}" install --no-install-recommends "$@"
+}
+
+# C++ fuzzylite, Octave's toolkit and pyfuzzylite, in which exports are run.
+install_other_tools() {
+    local missing=()
+    command -v c++ >/dev/null || missing+=(g++)
+    [[ -e /usr/include/fl/Headers.h ]] || missing+=(libfuzzylite-dev)
+    octave --no-gui --eval 'pkg load fuzzy-logic-toolkit' &>/dev/null ||
+        missing+=(octave octave-fuzzy-logic-toolkit)
+    python3 -c 'import ensurepip' &>/dev/null || missing+=(python3-venv)
+    ((${#missing[@]} == 0)) || install_debian "${missing[@]}"
+    if ! "$pyfuzzylite" -c 'import fuzzylite' &>/dev/null; then
+        [[ -z ${PYFUZZYLITE_PYTHON:-} ]] || fail "$PYFUZZYLITE_PYTHON cannot import fuzzylite"
+        python3 -m venv "$root/target/pyfuzzylite"
+        "$pyfuzzylite" -m pip install --quiet pyfuzzylite==8.0.6
+    fi
 }
 
 # Cargo from conda-forge, at the minimum version, for machines where rustup cannot download.

@@ -19,7 +19,8 @@ fn main() {
     for (index, path) in paths.iter().enumerate() {
         let file = path.with_extension("");
         match path.extension().and_then(|extension| extension.to_str()) {
-            Some("tsv") if file.is_file() => writeln!(accepted, "{file:?},").unwrap(),
+            // A table such as `SOURCES.tsv` belongs to no system.
+            Some("tsv") if file.extension().is_some() => writeln!(accepted, "{file:?},").unwrap(),
             Some("error") => writeln!(refused, "system Refused{index} from {file:?};").unwrap(),
             _ => {}
         }

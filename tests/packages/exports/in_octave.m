@@ -21,17 +21,24 @@ function [value, tolerance] = as_matlab(fis, output, value, aggregate)
   end
 end
 
-function fault = first_difference(path)
+function [fault, compared] = first_difference(path)
   fault = "";
+  compared = 0;
   fis = readfis(path);
   inputs = columns(fis.input);
   outputs = columns(fis.output);
-  for row = dlmread([path ".tsv"], "\t")'
+  table = dlmread([path ".tsv"], "\t");
+  if isempty(table) || outputs == 0 || columns(table) != inputs + 2 * outputs
+    fault = "its table is empty, or has other columns";
+    return;
+  end
+  for row = table'
     % Where no rule fires MATLAB gives the middle of the range, and Octave has no result.
     gaps = row(inputs + outputs + (1:outputs));
     if any(arrayfun(@(output) !any(strcmp({output.mf.name}, "default")), fis.output(gaps != 0)))
       continue;
     end
+    compared++;
     [values, ~, ~, aggregate] = evalfis(row(1:inputs)', fis);
     for output = 1:outputs
       [theirs, tolerance] = as_matlab(fis, output, values(output), aggregate);
@@ -51,9 +58,10 @@ end
 paths = glob(fullfile(argv(){1}, "*.fis"))';
 faults = 0;
 bells = 0;
+unchecked = 0;
 for path = paths
   try
-    evalc("fault = first_difference(path{1});");
+    evalc("[fault, compared] = first_difference(path{1});");
   catch failure
     fault = strtrim(failure.message);
   end
@@ -63,8 +71,12 @@ for path = paths
   elseif !isempty(fault)
     faults++;
     printf("%s: %s\n", path{1}, fault);
+  elseif compared == 0
+    unchecked++;
   end
 end
-printf("Octave agrees on %d of %d exports, and cannot run the bells of %d\n", ...
-       numel(paths) - faults - bells, numel(paths), bells);
-exit(faults > 0 || isempty(paths));
+agreed = numel(paths) - faults - bells - unchecked;
+printf("Octave agrees on %d of %d exports, cannot run the bells of %d, and has only gaps in %d\n", ...
+       agreed, numel(paths), bells, unchecked);
+% The two excuses must stay exceptions.
+exit(faults > 0 || agreed <= 0.9 * numel(paths));

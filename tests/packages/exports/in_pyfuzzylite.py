@@ -33,7 +33,11 @@ def without_ripple(output):
 def first_difference(path):
     engine = fl.FllImporter().from_file(path)
     count = len(engine.input_variables)
-    for row in np.loadtxt(f"{path}.tsv", ndmin=2):
+    rows = np.loadtxt(f"{path}.tsv", ndmin=2)
+    outputs = len(engine.output_variables)
+    if not (len(rows) and outputs and rows.shape[1] == count + 2 * outputs):
+        return "its table is empty, or has other columns"
+    for row in rows:
         engine.restart()
         for variable, value in zip(engine.input_variables, row):
             variable.value = value
@@ -57,9 +61,10 @@ for path in paths:
         fault = repr(error)
     if fault:
         faults += 1
+        rippled.discard(path)
         print(f"{path}: {fault}")
 print(
     f"pyfuzzylite {fl.__version__} agrees on {len(paths) - faults - len(rippled)} of {len(paths)} "
     f"exports, and on {len(rippled)} more but for its rounding on a level maximum"
 )
-sys.exit(faults > 0 or not paths)
+sys.exit(faults > 0 or len(paths) == len(rippled))
