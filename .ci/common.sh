@@ -33,6 +33,8 @@ some_tests() {
     local results
     results=$(grep '^test result: ' "$log" || true)
     rm "$log"
+    # rustdoc reports its merged and its standalone examples apart, and a filter may leave one kind.
+    [[ " $* " != *" --doc "* ]] || results=$(grep -v 'ok. 0 passed' <<<"$results" || true)
     ((status == 0)) || return "$status"
     [[ -n $results && $results != *"ok. 0 passed"* ]] || fail "a test program ran no tests: $*"
 }

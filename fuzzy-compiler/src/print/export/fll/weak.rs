@@ -23,7 +23,7 @@ const FACTORS: [f64; 4] = [1e6, 1e12, 1e18, 1e24];
 const MOST_COMBINATIONS: usize = 6000;
 /// A prime above that.
 const SCATTER: usize = 7919;
-const WALKS: usize = 12;
+const WALKS: usize = 14;
 /// The interpreter's effort for the whole search: about a second of unoptimised work.
 const EFFORT: usize = 20_000_000;
 /// The most inputs at which results are compared, for each factor.
@@ -85,11 +85,16 @@ fn has_only_ratios(plain: &Plain) -> bool {
         && system.outputs.iter().zip(&plain.outputs).all(suits_output)
 }
 
-/// For each input, the values that the search gives it.
+/// For each input, the values that the search gives it. One is enough if no strength depends on it.
 fn places(plain: &Plain) -> Vec<Vec<f64>> {
-    let read = plain.written.dependencies().into_iter().flatten().distinct();
+    let system = plain.written;
+    let read_by = |rule: &Rule| {
+        let tested = rule.condition.atoms().into_iter().filter_map(|atom| atom.variable.input());
+        tested.chain(system.movers(rule))
+    };
+    let read = system.rules.iter().flat_map(read_by).distinct();
     let places = |id: InputId| {
-        let (written, own) = (&plain.written.inputs[id], &plain.inputs[id]);
+        let (written, own) = (&system.inputs[id], &plain.inputs[id]);
         if own.is_crisp {
             return whole_numbers().take_while(|&x| x <= written.extent().high).collect_vec();
         }
@@ -141,9 +146,10 @@ fn search(system: &System, places: &[Vec<f64>]) -> Vec<Visit> {
     }
     let mut visits = Vec::new();
     for walk in 0..WALKS {
-        // The first two walks start at the ends of the ranges, and the others are scattered.
+        // Four walks start at the ends of the ranges, and the others are scattered. The first two
+        // stay there and only look along each input, since gaps tend to lie at the ends.
         let start = |(input, own): (usize, &Vec<f64>)| {
-            own[if walk < 2 { walk } else { walk * SCATTER * (input + 1) + input } % own.len()]
+            own[if walk < 4 { walk % 2 } else { walk * SCATTER * (input + 1) + input } % own.len()]
         };
         let mut lowest = visits.len();
         visits.push(visit(places.iter().enumerate().map(start).collect_vec()));
@@ -155,7 +161,7 @@ fn search(system: &System, places: &[Vec<f64>]) -> Vec<Visit> {
                 let mut inputs = visits[lowest].inputs.clone();
                 inputs[input] = place;
                 let next = visit(inputs);
-                if next.support < visits[lowest].support {
+                if walk >= 2 && next.support < visits[lowest].support {
                     lowest = visits.len();
                 }
                 visits.push(next);
