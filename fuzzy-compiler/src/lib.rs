@@ -40,8 +40,8 @@ use proc_macro2::TokenStream;
 #[cfg(feature = "pictures")]
 use quote::ToTokens;
 
-use check::Policy;
-use diagnostic::Diagnostic;
+use check::{Meter, Policy};
+use diagnostic::{Diagnostic, Diagnostics, PlaceId};
 use emit::Reloading;
 #[cfg(feature = "load")]
 pub use file::read as read_file;
@@ -132,22 +132,41 @@ fn import(definition: &mut Definition, contents: impl FnOnce(&Import) -> Result<
 
 /// Runs the checks, unless the front end found an error.
 pub fn check(definition: &mut Definition) {
+    check_metered(definition, &Meter::default());
+}
+
+fn check_metered(definition: &mut Definition, meter: &Meter) {
     if !definition.has_errors() {
         let policy = if definition.import.is_some() { Policy::IMPORTED } else { Policy::WRITTEN };
         let system = &definition.system;
-        let mut found = check::check(system, policy);
+        let mut found = check::check_metered(system, policy, meter);
         if !system.is_integer_only {
-            definition.proved = check::ensure::check(system, None, &mut found);
-        } else if !found.has_errors() {
-            match plan::integer::lower(system) {
-                Ok(program) => {
-                    let run = |inputs: &[f64]| program.outputs(inputs);
-                    definition.proved =
-                        check::integer::check(system, &program.drifts, &run, &mut found);
-                }
-                Err(refusal) => found.push(refusal),
-            }
+            definition.proved = check::claims::check(system, None, meter, &mut found);
+        } else if !found.has_errors() && !meter.is_spent() {
+            definition.proved = check_integer_code(system, meter, &mut found);
         }
         definition.report(&found);
+    }
+}
+
+/// Says of each claim whether it is proved.
+fn check_integer_code(
+    system: &System,
+    meter: &Meter,
+    found: &mut Diagnostics<PlaceId>,
+) -> Vec<bool> {
+    match plan::integer::lower(system) {
+        Ok(program) => {
+            let run = |inputs: &[f64]| match meter.pay(|prices| prices.integer_run) {
+                true => program.outputs(inputs),
+                // Nothing that is found from here on counts, so a survey may as well hurry.
+                false => vec![(0.0, false); system.outputs.len()],
+            };
+            check::integer::check(system, &program.drifts, &run, meter, found)
+        }
+        Err(refusal) => {
+            found.push(refusal);
+            Vec::new()
+        }
     }
 }

@@ -43,7 +43,7 @@ pub trait Loadable: FuzzySystem {
     #[doc(hidden)]
     type __Float: Real;
     #[doc(hidden)]
-    type __Inputs: AsRef<[Self::__Float]>;
+    type __Inputs: AsMut<[Self::__Float]>;
     #[doc(hidden)]
     type __Outputs: AsMut<[Self::__Float]>;
     #[doc(hidden)]
@@ -70,7 +70,9 @@ impl<S: Loadable> Loaded<S> {
     /// Reads and checks a text as the macro would. It opens no file, whatever the text says.
     ///
     /// # Errors
-    /// If the macro would refuse the text, or its variables do not fit the fields of `S`.
+    /// If the macro would refuse the text, its variables do not fit the fields of `S`, or it is not
+    /// proved to keep the ranges and claims of `S`. Also if it would take too much work or memory
+    /// to load, or over 1 ms a call.
     pub fn parse(text: &str, format: Format) -> Result<Self, Error> {
         let format = match format {
             Format::Fll => Some(import::Format::Fll),

@@ -6,7 +6,7 @@
 use std::prelude::rust_2024::*;
 use std::thread;
 
-use fuzzy_compiler::load::{Outcome, Problem};
+use fuzzy_compiler::load::{Outcome, Problem, forget_texts};
 
 /// Twice what rustc gives a macro. Only the pages that are touched take memory.
 const STACK_BYTES: usize = 16 << 20;
@@ -16,7 +16,11 @@ pub fn run<T: Send>(work: &mut (dyn FnMut() -> Outcome<T> + Send)) -> Outcome<T>
     match thread::scope(|scope| builder.spawn_scoped(scope, &mut *work).map(|own| own.join())) {
         Ok(Ok(outcome)) => outcome,
         Ok(Err(_)) => Err(vec![Problem::new("fuzzy-rules failed on this text; this is a bug")]),
-        // The platform has no threads.
-        Err(_) => work(),
+        // The platform has no threads, so none ends that would free the texts.
+        Err(_) => {
+            let outcome = work();
+            forget_texts();
+            outcome
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use fuzzy_rules::load::{Format, Loaded};
 
+use crate::strain::kinds::{self, each};
 use crate::{DOUBLING, Line, refusal};
 
 #[test]
@@ -60,26 +61,56 @@ fn depth_does_not_overflow_the_stack() {
     }
 }
 
-#[test]
-fn the_tests_in_a_text_are_bounded() {
-    let with = |item: &str, count| DOUBLING.replace("    rules", &(item.repeat(count) + "rules"));
-    let loaded = crate::rules::<Line>(&with("ensure y >= 0;\n", 33));
-    assert!(loaded.warnings()[0].starts_with("line 36: only the first 32 claims"));
-    let found = refusal::<Line>(&with("expect { x: 0 } => { y: 0 };\n", 257), Format::Rules);
-    assert!(found.0 == Some(260) && found.1.contains("more than 256"), "{found:?}");
+fn with_items(items: &str) -> String {
+    DOUBLING.replace("    rules", &format!("{items}rules"))
 }
 
 #[test]
-fn what_would_take_the_square_of_its_size_is_refused() {
-    let numbered = |count, item: fn(usize) -> String| (0..count).map(item).collect::<String>();
-    let terms = format!("terms T in 0..=1 {{ a: points({}) }}", "(0, 0),".repeat(3000));
-    let inputs = numbered(200, |at| format!("input i{at} in T;")) + "output y";
-    for (text, message) in [
-        (DOUBLING.replace("20", &"9".repeat(1 << 20)), "longer than 400 bytes"),
-        (DOUBLING.replace("low", &"l".repeat(1 << 20)), "longer than 400 bytes"),
-        (numbered(5000, |at| format!("const C{at}: u8 = D{at};")) + DOUBLING, "more than 4096"),
-        (terms + &DOUBLING.replace("output y", &inputs), "counted once for each variable"),
+fn every_claim_and_every_expect_is_checked() {
+    for (true_one, false_one, cause) in [
+        ("ensure y >= 0;\n", "ensure y <= 3;", "which breaks `y <= 3`"),
+        ("expect { x: 0 } => { y: 0 };\n", "expect { x: 0 } => { y: 3 };", "not 3"),
     ] {
-        assert!(refusal::<Line>(&text, Format::Rules).1.contains(message), "{message}");
+        let many = true_one.repeat(260);
+        assert_eq!(crate::rules::<Line>(&with_items(&many)).warnings(), [""; 0]);
+        let found = refusal::<Line>(&with_items(&(many + false_one)), Format::Rules);
+        assert!(found.0 == Some(264) && found.1.contains(cause), "{found:?}");
     }
+}
+
+#[test]
+fn no_count_is_limited_by_itself() {
+    let constants = each(5000, |at| format!("const C{at}: u8 = 1;"));
+    let text = constants + &DOUBLING.replace("low", &"l".repeat(500));
+    assert_eq!(crate::rules(&text).eval(&Line { x: 5.0 }).y, 10.0);
+    let commented = format!("{}{DOUBLING}", "// a, b, c, d, e, f, g, h, i, j\n".repeat(100_000));
+    assert_eq!(crate::rules(&commented).eval(&Line { x: 5.0 }).y, 10.0);
+}
+
+#[test]
+fn a_refusal_names_what_would_pass_the_budget() {
+    let kinds = kinds::all();
+    for (name, size, cause) in [
+        ("commas", 2_000_000, "reading the text takes more memory"),
+        ("tokens behind a string", 2_000_000, "reading the text takes more memory"),
+        ("digits", 100_000, "reading the text takes more work"),
+        ("fcl marks", 7_000_000, "reading the text takes more memory"),
+        ("shared points", 3000, "copy of the shared `terms` takes more memory"),
+        ("samples", 100, "takes more"),
+        ("expects of a jumping sum", 256, "`expect`s and `ensure`s takes more work"),
+        ("centroid of wide terms, aggregation = nilpotent", 300, "may take 1 ms"),
+    ] {
+        let kind = kinds.iter().find(|kind| kind.name == name).unwrap();
+        let refusal = kind.target.load(&(kind.text)(size)).err().unwrap();
+        assert!(refusal.message().contains(cause), "{name}: {refusal}");
+    }
+}
+
+#[test]
+fn rules_that_cannot_fire_together_are_not_priced_as_if_they_did() {
+    let centroid = format!("centroid {{ {} }}", kinds::terms("triangle", 7, 1.0));
+    let text = |shape| kinds::grid(2200, 3, shape, "aggregation = hamacher", &centroid, "");
+    let load = |shape| kinds::Target::Open(Format::Rules).load(&text(shape));
+    assert!((0.0..=1.0).contains(&load("triangle").unwrap()(0.4)));
+    assert!(load("bell").err().unwrap().message().contains("may take 1 ms"));
 }

@@ -16,6 +16,8 @@ mod integers;
 #[path = "../../fuzzy-compiler/src/import/tests/mutate.rs"]
 mod mutate;
 mod mutation;
+mod promises;
+mod strain;
 mod texts;
 
 use fuzzy_rules::load::{Format, Loadable, Loaded};

@@ -98,8 +98,8 @@ fuzzy_rules! {
     #[options(float = f64)]
     system Fine {
         input x: degree;
-        output y: degree;
-        rules { if x then y; }
+        output y by weighted_sum { all: 1 }
+        rules { if x then y is all; }
     }
 }
 
@@ -120,6 +120,13 @@ fn the_float_type_is_the_compiled_one() {
     let loaded = rules::<Fine>(&format!("#[options(float = f32, and = product)] {text}"));
     assert_eq!(loaded.eval(&Fine { x: 0.1 }).y, 0.1 * 1e300);
     assert!(loaded.warnings()[0].contains("`float = f64`"));
+}
+
+#[test]
+fn a_text_cannot_set_a_float_that_the_program_leaves_unset() {
+    let loaded = rules::<Line>(&format!("#[options(float = f64)] {DOUBLING}"));
+    assert!(loaded.warnings()[0].contains("it sets no `float`"), "{:?}", loaded.warnings());
+    assert_eq!(loaded.eval(&Line { x: 5.0 }).y, 10.0);
 }
 
 fn read(path: &std::path::Path) -> (String, Format) {

@@ -1,5 +1,6 @@
 //! The `expect` items.
 
+use super::Meter;
 use super::integer::Integers;
 use super::report::Report;
 use super::wording;
@@ -11,13 +12,19 @@ use crate::model::{
 };
 use crate::print;
 
-pub fn check(system: &System, sound: &[bool], integers: Option<Integers>, report: &mut Report) {
+pub fn check(
+    system: &System,
+    sound: &[bool],
+    integers: Option<Integers>,
+    meter: &Meter,
+    report: &mut Report,
+) {
     if system.expectations.is_empty() {
         return;
     }
     let interpreter = Interpreter::new(system);
     for expectation in &system.expectations {
-        let mut run = interpreter.run(&expectation.inputs, None);
+        let Some(mut run) = meter.exact_run(&interpreter, &expectation.inputs) else { return };
         for (output, own) in integers.iter().flat_map(|run| run(&expectation.inputs)).enumerate() {
             (run.outputs[output], run.undefined[output]) = own;
         }

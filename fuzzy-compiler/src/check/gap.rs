@@ -20,10 +20,14 @@ pub fn check(system: &System, sound: &[bool], prover: &mut Prover, report: &mut 
     let domain = |axis: &Axis| if searched { axis.declared } else { axis.whole };
     let domain = prover.axes().iter().map(domain).collect_vec();
     let interpreter = LazyCell::new(|| Interpreter::with_tolerance(system, 1e-2));
-    let total = Budget::new(2 * Budget::STEPS);
+    let meter = prover.meter.clone();
+    let total = Budget::metered(2 * Budget::STEPS, &meter);
     // Outputs at fault, and those that read one: a gap there may be the same mistake again.
     let mut tainted = sound.iter().map(|sound| !sound).collect_vec();
     for index in in_order_of_completion(system) {
+        if meter.is_spent() {
+            return;
+        }
         let output = &system.outputs[index];
         let mut suspects = system.outputs_read_for(index);
         suspects.retain(|&read| tainted[read]);
@@ -35,12 +39,13 @@ pub fn check(system: &System, sound: &[bool], prover: &mut Prover, report: &mut 
         // Hard outputs share a limit, but leave enough for the easy ones after them.
         let granted = total.left().clamp(Budget::STEPS / 20, Budget::STEPS);
         let granted = if searched || inherits { granted / 8 } else { granted };
-        let is_gap = |inputs: &[f64]| is_gap(system, &interpreter.run(inputs, None), index);
+        let run_at = |inputs: &[f64]| meter.rough_run(&interpreter, inputs);
+        let is_gap = |inputs: &[f64]| run_at(inputs).is_some_and(|run| is_gap(system, &run, index));
         let verdict = total.lend(granted, |budget| prover.cover(index, &domain, budget, &is_gap));
         let name = &output.name.text;
         let is_inherited = |witness: &[f64]| {
-            let run = interpreter.run(witness, None);
-            suspects.iter().any(|&read| !any_rule_fired(system, &run, read))
+            let is_silent = |run| suspects.iter().any(|&read| !any_rule_fired(system, &run, read));
+            run_at(witness).is_some_and(is_silent)
         };
         match verdict {
             Verdict::Refuted(witness) if inherits && is_inherited(&witness) => {}
@@ -49,7 +54,9 @@ pub fn check(system: &System, sound: &[bool], prover: &mut Prover, report: &mut 
                 let extent = prover.extent(index, &domain, &witness);
                 let mut gap = Gap { system, output: index, domain: &domain, witness, extent };
                 gap.round(prover.axes(), &is_gap);
-                let message = gap.message(prover.axes(), &interpreter.run(&gap.witness, None));
+                let run = run_at(&gap.witness).filter(|_| meter.pay(|prices| prices.pass / 4.0));
+                let Some(run) = run else { return };
+                let message = gap.message(prover.axes(), &run);
                 report.fault(index, Lint::Gap, output.name.place, message);
             }
             Verdict::Undecided if !searched && !inherits => {

@@ -1,11 +1,15 @@
 //! What can be proved about a system before it runs.
 
+pub mod claims;
+#[cfg(feature = "load")]
+pub mod coverage;
 pub mod ensure;
 mod expect;
 mod finite;
 mod gap;
 pub mod integer;
 pub mod interpreter;
+mod meter;
 mod motion;
 mod outputs;
 mod policy;
@@ -23,20 +27,28 @@ use crate::diagnostic::{Diagnostics, PlaceId};
 use crate::lists::Collect;
 #[cfg(feature = "load")]
 pub use gap::inside_ranges as gap_inside_ranges;
+pub use meter::{Meter, Prices};
 pub use policy::Policy;
 use proof::Prover;
+#[cfg(feature = "load")]
+pub use proof::Verdict as Coverage;
 use report::Report;
 #[cfg(feature = "load")]
-pub use wording::float;
+pub use wording::{at, float, input_value, output_value};
 
 /// For a system in which the front end found no error.
 pub fn check(system: &System, policy: Policy) -> Diagnostics<PlaceId> {
+    check_metered(system, policy, &Meter::default())
+}
+
+/// The meter counts the searches. Whatever takes a known time has been paid for beforehand.
+pub fn check_metered(system: &System, policy: Policy, meter: &Meter) -> Diagnostics<PlaceId> {
     let mut report = Report::new(system, policy);
     let usage = unused::Usage::of(system);
     outputs::check(system, &usage, &mut report);
     terms::check(system, &usage, &mut report);
-    let mut prover = Prover::new(system);
-    motion::check(system, prover.axes(), &mut report);
+    let mut prover = Prover::metered(system, meter);
+    motion::check(system, prover.axes(), meter, &mut report);
     // An output at fault has no meaning yet, so the checks from here on pass over it.
     let sound = report.sound_outputs();
     finite::check(system, prover.axes(), &usage, &mut report);
@@ -46,7 +58,7 @@ pub fn check(system: &System, policy: Policy) -> Diagnostics<PlaceId> {
     if system.is_integer_only {
         integer::scope::check(system, &mut report);
     } else {
-        expect::check(system, &compiled, None, &mut report);
+        expect::check(system, &compiled, None, meter, &mut report);
     }
     rules::check(system, &mut prover, &mut report);
     unused::check(system, &usage, &mut report);

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Meter;
 use super::proof::{Axis, Budget, Finding, Region, Verdict, bisect};
 use super::report::Report;
 use super::wording;
@@ -18,13 +19,14 @@ struct Search<'a> {
     system: &'a System,
     axes: &'a [Axis],
     budget: Budget,
+    meter: &'a Meter,
 }
 
 /// Bounds on each input.
 type Leaf<'a> = &'a dyn Fn(&InputId) -> Bounds;
 
-pub fn check(system: &System, axes: &[Axis], report: &mut Report) {
-    let search = Search { system, axes, budget: Budget::new(Budget::STEPS / 2) };
+pub fn check(system: &System, axes: &[Axis], meter: &Meter, report: &mut Report) {
+    let search = Search { system, axes, budget: Budget::metered(Budget::STEPS / 2, meter), meter };
     let (mut faults, mut spoilt) = (Vec::<(PlaceId, String)>::new(), BTreeSet::new());
     for (index, input) in InputId::each(&system.inputs) {
         // Terms share their points, so the first fault of an input may explain the others.
@@ -131,9 +133,9 @@ impl Search<'_> {
         safe: &dyn Fn(Leaf) -> bool,
         fail: &dyn Fn([f64; N]) -> bool,
     ) -> Option<([f64; N], String)> {
-        let Self { system, axes, budget } = self;
+        let Self { system, axes, budget, meter } = self;
         let region = Region::of(axes.iter().map(|axis| axis.declared));
-        if safe(&region.bounds(axes)) {
+        if meter.is_spent() || safe(&region.bounds(axes)) {
             return None;
         }
         let leaves = formulas.iter().flat_map(|each| each.leaves()).collect_vec();
@@ -159,7 +161,10 @@ impl Search<'_> {
             if let Verdict::Refuted(witness) = verdict { Some(witness) } else { None }
         };
         // The ends of the ranges first, where formulas are mostly at their worst.
-        let pose = system.poses(&reads).into_iter().rev().find(|pose| fail(values(pose)));
+        let poses = system.poses(&reads);
+        let steps = poses.len() * (axes.len() + leaves.len()) * Budget::FORMULA / 4;
+        meter.pay(|prices| prices.proof_step * steps as f64);
+        let pose = poses.into_iter().rev().find(|pose| fail(values(pose)));
         let witness = pose.or_else(|| budget.lend(budget.left() / 8, search))?;
         Some((values(&witness), wording::at(system, &witness, reads)))
     }

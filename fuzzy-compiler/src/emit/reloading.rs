@@ -23,6 +23,7 @@ impl Context<'_> {
         let text = spelling::source(definition.tokens.clone());
         let contents = definition.import.as_ref().and_then(|import| import.contents.as_ref());
         let imported = Literal::byte_string(contents.map_or(&[], |contents| &contents.bytes));
+        let proved = &definition.proved;
         let (inputs, outputs) = (system.inputs.len(), system.outputs.len());
         let numbers = system.outputs.iter().map(|output| self.as_number(output));
         let fields = system.outputs.iter().enumerate().map(|(index, output)| {
@@ -43,7 +44,7 @@ impl Context<'_> {
                 type __Outputs = [#float; #outputs];
 
                 const __SOURCE: #runtime::load::Source =
-                    #runtime::load::Source { definition: #text, imported: #imported };
+                    #runtime::load::Source { definition: #text, imported: #imported, proved: &[#(#proved),*] };
 
                 #[inline]
                 fn __inputs(input: &Self) -> Self::__Inputs {

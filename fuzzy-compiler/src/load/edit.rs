@@ -93,7 +93,7 @@ fn rules(compiled: &System, legend: &Legend) -> Vec<Option<usize>> {
 fn declaration(definition: &Definition, variable: Variable) -> String {
     let system = &definition.system;
     let own = match Type::of(system, variable) {
-        Type::Float => system.precision.name().to_owned(),
+        Type::Float => system.fields.name().to_owned(),
         Type::Integer(integer) => integer.name.to_owned(),
         Type::Bool => "bool".to_owned(),
         Type::Enum(choice) => {

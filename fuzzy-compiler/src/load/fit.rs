@@ -232,7 +232,7 @@ impl Fitter<'_> {
         let own = Type::of(self.text, Variable::Output(output));
         let compiled = Type::of(self.compiled, Variable::Output(field));
         // Where a compiled import gives NaN, its export says `none`.
-        let is_nan = |default: Fallback| default.first(self.compiled.precision).is_nan();
+        let is_nan = |default: Fallback| default.first(self.compiled.fields).is_nan();
         let holds_none = wanted.default == Some(Fallback::None)
             || (matches!(compiled, Type::Float) && wanted.default.is_some_and(is_nan));
         if declared.default == Some(Fallback::None) && !holds_none {

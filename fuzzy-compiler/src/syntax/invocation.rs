@@ -1,9 +1,13 @@
 //! An invocation that is read at run time, where only one of its systems is wanted.
 
+use std::collections::HashMap;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::parse::Parser;
 
+use super::grammar::expr::Expr;
+use super::grammar::variable::Declaration;
 use super::{Definition, Shared, grammar, meaning};
 use crate::diagnostic::{Diagnostics, Place};
 use crate::lists::Collect;
@@ -15,6 +19,31 @@ pub struct Invocation {
     shared: grammar::shared::Shared,
     /// The errors that belong to no system.
     pub stray: Diagnostics,
+}
+
+/// What a system takes from the shared terms. Each variable gets a copy of its own.
+#[derive(Default)]
+pub struct Sharing {
+    /// The variables that are declared `in Name`.
+    pub variables: f64,
+    /// The `terms` items, which are searched for each of them.
+    pub sets: f64,
+    /// The terms, and the parts of their expressions, in all copies.
+    pub parts: f64,
+    /// Of the names and doc comments in all copies.
+    pub bytes: f64,
+    /// The pairs of letters that are compared to find what unknown `terms` may have meant.
+    pub letter_pairs: f64,
+}
+
+fn parts_and_bytes(set: &Declaration) -> [f64; 2] {
+    fn parts(expr: &Expr) -> usize {
+        1 + expr.form.parts().iter().map(parts).sum::<usize>()
+    }
+    let (members, ends) = (set.members().iter(), set.range.iter().flat_map(|range| &range.value));
+    let values = members.clone().flat_map(|member| &member.value).chain(ends);
+    let bytes = members.map(|member| member.name.text.len() + member.preamble.docs.len());
+    [set.members().len() + values.map(parts).sum::<usize>(), bytes.sum()].map(|count| count as f64)
 }
 
 impl Invocation {
@@ -33,13 +62,27 @@ impl Invocation {
         self.shared.tokens.clone().into_iter().chain(self.systems[system].tokens.clone()).collect()
     }
 
-    /// The shared items, and how many variables of a system could use them.
-    pub fn sharing(&self, system: usize) -> (TokenStream, usize) {
-        let variables = match &self.systems[system].body {
-            grammar::Body::Items(items) => items.variables.len(),
-            grammar::Body::File(..) => 0,
-        };
-        (self.shared.tokens.clone(), variables)
+    pub fn sharing(&self, system: usize) -> Sharing {
+        let (sets, mut sharing) = (&self.shared.terms, Sharing::default());
+        let grammar::Body::Items(items) = &self.systems[system].body else { return sharing };
+        // Of two sets with one name, the first counts.
+        let sizes: HashMap<_, _> =
+            sets.iter().rev().map(|set| (&set.name.text, parts_and_bytes(set))).collect();
+        // Starting to compare two names takes about as long as this many more letters.
+        let letters = |name: &str| 8.0 + name.len() as f64;
+        let known_letters: f64 = sets.iter().map(|set| letters(&set.name.text)).sum();
+        sharing.sets = sets.len() as f64;
+        for name in items.variables.iter().filter_map(|variable| variable.shared.as_ref()) {
+            sharing.variables += 1.0;
+            match sizes.get(&name.text) {
+                Some([parts, bytes]) => {
+                    sharing.parts += parts;
+                    sharing.bytes += bytes;
+                }
+                None => sharing.letter_pairs += letters(&name.text) * known_letters,
+            }
+        }
+        sharing
     }
 
     /// A system's `#[cfg]` attributes.
@@ -59,8 +102,8 @@ impl Invocation {
         }
     }
 
-    /// The meaning of one system, as if it said `float = ` this word.
-    pub fn read(mut self, system: usize, float: &str) -> (Definition, Shared) {
+    /// The meaning of one system, as if it said `float = ` this word, or else did not set that.
+    pub fn read(mut self, system: usize, float: Option<&str>) -> (Definition, Shared) {
         let (has_others, mut system) = (self.systems.len() > 1, self.systems.swap_remove(system));
         let (options, others) = options::split(system.attributes, &mut system.found);
         let kept = options.into_iter().filter(|entry| entry.name != "float");
@@ -69,8 +112,9 @@ impl Invocation {
             Value::Assigned(value) => quote!(#name = #value),
             Value::List(list) => quote!(#name(#list)),
         });
-        let float = format_ident!("{float}");
-        let options = quote!(#[options(float = #float, #(#kept),*)]);
+        let float = float.map(|word| format_ident!("{word}")).map(|word| quote!(float = #word));
+        let options = float.into_iter().chain(kept);
+        let options = quote!(#[options(#(#options),*)]);
         system.attributes = others;
         system.attributes.extend(syn::Attribute::parse_outer.parse2(options).unwrap_or_default());
         let (mut definitions, shared) =

@@ -16,7 +16,7 @@ pub use definition::{
 #[cfg(feature = "load")]
 pub use grammar::rule::is_word_of_rules;
 #[cfg(feature = "load")]
-pub use invocation::Invocation;
+pub use invocation::{Invocation, Sharing};
 pub use meaning::read_import_body;
 
 pub fn parse(tokens: TokenStream) -> (Vec<Definition>, Shared) {

@@ -4,7 +4,7 @@ pub mod scope;
 mod strength;
 
 use super::report::Report;
-use super::{Policy, ensure, expect};
+use super::{Meter, Policy, claims, expect};
 use crate::diagnostic::{Diagnostics, PlaceId};
 use crate::model::{Drift, Fallback, System};
 
@@ -16,6 +16,7 @@ pub fn check(
     system: &System,
     drifts: &[Drift],
     run: Integers,
+    meter: &Meter,
     found: &mut Diagnostics<PlaceId>,
 ) -> Vec<bool> {
     // The code leaves it to the typed field to keep a bool or a variant.
@@ -29,8 +30,8 @@ pub fn check(
         outputs
     };
     let mut report = Report::new(system, Policy::WRITTEN);
-    let drifts = strength::check(system, drifts, &run, &mut report);
-    expect::check(system, &report.sound_outputs(), Some(&run), &mut report);
+    let drifts = strength::check(system, drifts, &run, meter, &mut report);
+    expect::check(system, &report.sound_outputs(), Some(&run), meter, &mut report);
     report.finish().into_iter().for_each(|each| found.push(each));
-    ensure::check(&System { drifts, ..system.clone() }, Some(&run), found)
+    claims::check(&System { drifts, ..system.clone() }, Some(&run), meter, found)
 }

@@ -1,5 +1,7 @@
 //! What `float = none` does not cover, by name.
 
+use std::collections::HashSet;
+
 use crate::check::report::Report;
 use crate::diagnostic::PlaceId;
 use crate::formula::Linear;
@@ -14,15 +16,18 @@ use crate::print;
 const LARGEST_END: f64 = 1e15;
 
 #[derive(Default)]
-struct Refusals(Vec<(PlaceId, String)>);
+struct Refusals {
+    found: Vec<(PlaceId, String)>,
+    said: HashSet<String>,
+}
 
 impl Refusals {
     /// Each thing is refused once, where it first stands.
     fn add(&mut self, place: PlaceId, what: &str, remedy: &str) {
         let message =
             format!("`float = none` does not cover {what}; {remedy}, or remove the option");
-        if self.0.iter().all(|each| each.1 != message) {
-            self.0.push((place, message));
+        if self.said.insert(message.clone()) {
+            self.found.push((place, message));
         }
     }
 
@@ -189,5 +194,5 @@ pub fn check(system: &System, report: &mut Report) {
             }
         }
     }
-    refusals.0.into_iter().for_each(|(place, message)| report.error(place, message));
+    refusals.found.into_iter().for_each(|(place, message)| report.error(place, message));
 }

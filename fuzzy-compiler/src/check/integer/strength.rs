@@ -4,7 +4,7 @@ use super::Integers;
 use crate::check::interpreter::Interpreter;
 use crate::check::proof::{Budget, Prover, Verdict};
 use crate::check::report::Report;
-use crate::check::{gap, wording};
+use crate::check::{Meter, gap, wording};
 use crate::diagnostic::Lint;
 use crate::lists::Collect;
 use crate::model::{Drift, FAINT, Input, OutputId, System};
@@ -15,7 +15,13 @@ const STRONG: f64 = 0.2;
 const PROBES: u32 = 64;
 
 /// Gives the drifts with the floors that were proved.
-pub fn check(system: &System, drifts: &[Drift], run: Integers, report: &mut Report) -> Vec<Drift> {
+pub fn check(
+    system: &System,
+    drifts: &[Drift],
+    run: Integers,
+    meter: &Meter,
+    report: &mut Report,
+) -> Vec<Drift> {
     let (mut drifts, interpreter) = (drifts.to_vec(), Interpreter::with_tolerance(system, 1e-2));
     let dependencies = system.dependencies();
     // All outputs share a limit, but leave enough for the easy ones after them.
@@ -26,16 +32,22 @@ pub fn check(system: &System, drifts: &[Drift], run: Integers, report: &mut Repo
             continue;
         }
         let strongest = |inputs: &[f64]| {
-            let each = interpreter.run(inputs, None).strengths.into_iter().zip(&system.rules);
+            let strengths = meter.rough_run(&interpreter, inputs).unwrap_or_default().strengths;
+            let each = strengths.into_iter().zip(&system.rules);
             each.filter(|own| own.1.concludes(index)).map(|own| own.0).fold(0.0, f64::max)
         };
         let mut reaches = |floor: f64, fails: &dyn Fn(&[f64]) -> bool| {
+            if !meter.pay(|prices| 2.0 * prices.pass) {
+                return Verdict::Undecided;
+            }
             let held =
                 System { drifts: vec![Drift { floor, ..drift }; drifts.len()], ..system.clone() };
             let (mut prover, granted) =
-                (Prover::new(&held), steps.clamp(Budget::STEPS / 50, Budget::STEPS / 2));
-            let (domain, budget) =
-                (prover.axes().iter().map(|axis| axis.whole).collect_vec(), Budget::new(granted));
+                (Prover::metered(&held, meter), steps.clamp(Budget::STEPS / 50, Budget::STEPS / 2));
+            let (domain, budget) = (
+                prover.axes().iter().map(|axis| axis.whole).collect_vec(),
+                Budget::metered(granted, meter),
+            );
             let verdict = prover.cover(index, &domain, &budget, fails);
             steps = steps.saturating_sub(granted - budget.left());
             drifts[index].floor = if verdict == Verdict::Proved { floor } else { 0.0 };

@@ -38,7 +38,9 @@ impl Prover<'_> {
         let system = self.system;
         if !system.outputs_read_for(output).is_empty() {
             let layers = self.layers.take().filter(|layers| layers.are_over(domain));
-            let layers = self.layers.insert(layers.unwrap_or_else(|| Layers::new(system, domain)));
+            let layers = self
+                .layers
+                .insert(layers.unwrap_or_else(|| Layers::new(system, domain, &self.meter)));
             if let Some(verdict) = layers.cover(system, output, is_gap) {
                 return verdict;
             }

@@ -24,7 +24,7 @@ impl Prover<'_> {
         let sources = sources(self.system, &mut self.circuit, output, |system, _, _| {
             system.precision.next_up(0.0)
         });
-        let budget = Budget::new(Budget::STEPS / 2);
+        let budget = Budget::metered(Budget::STEPS / 2, &self.meter);
         let mut gauge = Gauge::new(&self.circuit, &budget);
         let mut hopeful = |spans: Vec<Span>, among: &[Source]| -> Vec<Source> {
             gauge.move_to(spans);

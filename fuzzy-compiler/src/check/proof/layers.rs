@@ -13,6 +13,7 @@ use super::coverage::{Source, sources};
 use super::need::need;
 use super::step::Step;
 use super::{Budget, Region, Span, Verdict};
+use crate::check::Meter;
 use crate::formula::Bounds;
 use crate::lists::Collect;
 use crate::model::{Hedge, OutputId, SNorm, System};
@@ -31,18 +32,18 @@ pub struct Layers {
 
 impl Layers {
     /// `domain` has a span for each input.
-    pub fn new(system: &System, domain: &[Span]) -> Self {
+    pub fn new(system: &System, domain: &[Span], meter: &Meter) -> Self {
         let mut circuit = Circuit::cut_at_outputs(system);
         circuit.axes.iter_mut().zip(domain).for_each(|(axis, span)| axis.whole = *span);
         let mut layers = Self {
             circuit,
             claims: RefCell::default(),
             floors: Vec::new(),
-            budget: Budget::new(2 * Budget::STEPS),
+            budget: Budget::metered(2 * Budget::STEPS, meter),
         };
         for cut in 0..layers.circuit.cuts.len() {
-            let floor = layers.floor(&layers.circuit.cuts[cut]);
-            layers.floors.push(floor.unwrap_or(0.0));
+            let floor = (!meter.is_spent()).then(|| layers.floor(&layers.circuit.cuts[cut]));
+            layers.floors.push(floor.flatten().unwrap_or(0.0));
         }
         layers
     }

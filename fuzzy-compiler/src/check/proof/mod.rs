@@ -23,6 +23,7 @@ use std::cell::Cell;
 pub use bisect::{Finding, bisect};
 pub use space::{Axis, Region, Span, ordinal};
 
+use super::Meter;
 use crate::lists::Collect;
 use crate::model::{RuleId, System};
 pub use circuit::{Circuit, Node, NodeId};
@@ -38,7 +39,11 @@ pub enum Verdict {
 }
 
 /// The work that a proof may still do. Counting steps, not time, makes every build agree.
-pub struct Budget(Cell<usize>);
+pub struct Budget {
+    left: Cell<usize>,
+    /// Pays for every step as well, and ends the proof when it is spent.
+    meter: Option<Meter>,
+}
 
 impl Budget {
     /// About a second of unoptimised work.
@@ -47,27 +52,36 @@ impl Budget {
     pub const FORMULA: usize = 100;
 
     pub fn new(steps: usize) -> Self {
-        Self(Cell::new(steps))
+        Self { left: Cell::new(steps), meter: None }
+    }
+
+    pub fn metered(steps: usize, meter: &Meter) -> Self {
+        Self { left: Cell::new(steps), meter: meter.has_limit().then(|| meter.clone()) }
     }
 
     pub fn spend(&self, steps: usize) {
-        self.0.set(self.0.get().saturating_sub(steps));
+        self.left.set(self.left.get().saturating_sub(steps));
+        if let Some(meter) = &self.meter
+            && !meter.pay(|prices| prices.proof_step * steps as f64)
+        {
+            self.left.set(0);
+        }
     }
 
     /// Gives `work` a budget of its own, and pays for what it uses.
     pub fn lend<T>(&self, steps: usize, work: impl FnOnce(&Self) -> T) -> T {
-        let granted = Self::new(steps);
+        let granted = Self { left: Cell::new(steps), meter: self.meter.clone() };
         let result = work(&granted);
-        self.spend(steps - granted.left());
+        self.left.set(self.left.get().saturating_sub(steps - granted.left()));
         result
     }
 
     pub fn left(&self) -> usize {
-        self.0.get()
+        self.left.get()
     }
 
     pub fn is_spent(&self) -> bool {
-        self.0.get() == 0
+        self.left.get() == 0
     }
 }
 
@@ -77,11 +91,17 @@ pub struct Prover<'a> {
     circuit: Circuit,
     claims: Claims,
     layers: Option<layers::Layers>,
+    pub meter: Meter,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(system: &'a System) -> Self {
-        Self { system, circuit: Circuit::new(system), claims: Claims::default(), layers: None }
+        Self::metered(system, &Meter::default())
+    }
+
+    pub fn metered(system: &'a System, meter: &Meter) -> Self {
+        let (circuit, meter) = (Circuit::new(system), meter.clone());
+        Self { system, circuit, claims: Claims::default(), layers: None, meter }
     }
 
     pub fn axes(&self) -> &[Axis] {
@@ -93,7 +113,7 @@ impl<'a> Prover<'a> {
         const STEPS_A_RULE: usize = 200_000;
         let everywhere = self.circuit.region(&[]);
         // A rule that reads an output is as costly as all the layers behind it, and seldom dead.
-        let totals = [Budget::new(Budget::STEPS / 2), Budget::new(Budget::STEPS / 20)];
+        let totals = [2, 20].map(|share| Budget::metered(Budget::STEPS / share, &self.meter));
         let is_dead = |rule: &RuleId| {
             let reads_output = self.system.rules[*rule].outputs_read().next().is_some();
             let total = &totals[usize::from(reads_output)];
@@ -107,6 +127,7 @@ impl<'a> Prover<'a> {
                 self.claims.search(&[claim], everywhere.clone(), budget, fires) == Verdict::Proved
             })
         };
-        RuleId::all(self.system.rules.len()).filter(is_dead).collect_vec()
+        let rules = RuleId::all(self.system.rules.len()).take_while(|_| !self.meter.is_spent());
+        rules.filter(is_dead).collect_vec()
     }
 }

@@ -115,7 +115,7 @@ impl Reader {
 
     fn fits(&mut self, formula: &Formula, place: &Place) -> Option<()> {
         match *formula {
-            Formula::Constant(value) if !self.system.precision.round(value).is_finite() => {
+            Formula::Constant(value) if !self.system.fields.round(value).is_finite() => {
                 let message = format!(
                     "{} is too large for `f32`; \
                      use a smaller number, or put `#[options(float = f64)]` on the system",
@@ -227,7 +227,7 @@ impl Reader {
             self.mention(name, Referent::SharedConstant);
             self.is_tainted |= common.is_none();
             // In `f32` both round to the same, and the one as written prints shorter.
-            let is_single = self.system.precision == Precision::Single;
+            let is_single = self.system.fields == Precision::Single;
             return common
                 .map(|common| if is_single { common.value } else { common.stored }.into());
         }
@@ -271,6 +271,9 @@ impl Reader {
             self.constants.keys().chain(self.commons.constants.keys()).map(|name| &**name);
         let mut known =
             self.scope.input_names().filter(|_| reach.has_inputs()).chain(constants).collect_vec();
+        if !self.scope.can_compare(name, known.iter().copied()) {
+            known.clear();
+        }
         known.order();
         let meant = nearest(&name.text, known.into_iter().chain(["PI"]));
         let is_lower = name.text.starts_with(char::is_lowercase);
@@ -292,7 +295,7 @@ impl Reader {
     }
 
     fn outer_constant(&self, name: &Word) -> String {
-        let (system, float) = (&self.system.name, self.system.precision.name());
+        let (system, float) = (&self.system.name, self.system.fields.name());
         let copy = match self.in_shared {
             true => format!(
                 "`const COPY: f64 = ...;` here and `const _: () = assert!(COPY == {name} as f64);`"

@@ -29,7 +29,7 @@ impl Reader {
         for constant in written {
             let item::Constant { preamble, name: word, type_, .. } = constant;
             self.settings(&preamble.options, Home::Nowhere);
-            let float = self.system.precision.name();
+            let float = self.system.fields.name();
             if let Some(type_) = type_.as_ref().filter(|type_| type_.keyword() != float) {
                 let message = format!(
                     "a `const` here has the system's type, `{float}`; leave it out, or move the `const` out, beside the system"

@@ -1,7 +1,7 @@
 //! `expect` items, and values of a variable's own type.
 
 use super::Reader;
-use super::names::{Siblings, suggest_name};
+use super::names::Siblings;
 use super::settings::Home;
 use super::shared::misfit;
 use crate::formula::{self, Op, Precision};
@@ -19,6 +19,8 @@ use crate::syntax::grammar::variable::Role;
 const ROUNDING: f64 = 8.0;
 /// The same for a decimal, which has half a digit besides.
 const HAIR: f64 = 2.0;
+/// Of the inputs that an `expect` lacks.
+const MOST_LISTED: usize = 12;
 
 type Formula = formula::Expr<Variable>;
 type Field<'a> = Option<(Variable, &'a Expr)>;
@@ -45,7 +47,7 @@ impl Reader {
             (FieldType::Bool, ..) => format!("`{owner}` is a `bool`; write `true` or `false`"),
             (FieldType::Enum(choice), _, Some(word)) => format!(
                 "`{owner}` has no variant `{word}`; {}",
-                suggest_name(word, &choice.variants)
+                self.scope.suggest(word, &choice.variants)
             ),
             (FieldType::Enum(choice), ..) => {
                 format!("`{owner}` is an enum; write a variant such as `{}`", choice.variants[0])
@@ -109,12 +111,15 @@ impl Reader {
             let input = variable.input()?;
             let value =
                 self.unlisted_variant(input, written).or_else(|| self.value_of(variable, written));
-            given[input] = Some(value.map(|value| self.system.precision.round(value)));
+            given[input] = Some(value.map(|value| self.system.fields.round(value)));
         }
         let left_out = self.system.inputs.iter().zip(&given).filter(|(_, given)| given.is_none());
-        let left_out = left_out.map(|(input, _)| format!("`{}`", input.name)).collect_vec();
+        let unlisted = left_out.clone().count().saturating_sub(MOST_LISTED);
+        let left_out = left_out.take(MOST_LISTED).map(|(input, _)| format!("`{}`", input.name));
+        let left_out = left_out.collect_vec();
         if are_known && !left_out.is_empty() && self.scope.lost.is_empty() {
-            let message = format!("`expect` needs every input; add {}", left_out.join(", "));
+            let more = if unlisted > 0 { format!(" and {unlisted} more") } else { String::new() };
+            let message = format!("`expect` needs every input; add {}{more}", left_out.join(", "));
             return self.fail(&members.place, message);
         }
         given.into_iter().map(Option::flatten).collect()
@@ -156,11 +161,10 @@ impl Reader {
         let is_exact = !declared.is_float() || declared.integer.is_some();
         let value = self.value_of(Variable::Output(output), written)?;
         if is_exact {
-            let value = self.system.precision.round(value);
+            let value = self.system.fields.round(value);
             return Some(Expected { output, value, tolerance: 0.0, last_digit: None, place });
         }
-        let epsilon =
-            self.system.precision.epsilon() * self.scale(output, inputs?).max(value.abs());
+        let epsilon = self.system.fields.epsilon() * self.scale(output, inputs?).max(value.abs());
         let last_digit = last_digit(written);
         let tolerance = last_digit.map_or(ROUNDING * epsilon, |unit| unit / 2.0 + HAIR * epsilon);
         Some(Expected { output, value, tolerance, last_digit, place })

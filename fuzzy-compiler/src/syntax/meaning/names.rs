@@ -1,5 +1,6 @@
 //! Declaring names, and finding them again.
 
+use std::cell::Cell;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -18,6 +19,10 @@ use crate::syntax::{Mention, Referent};
 /// Looking for the nearest name is slow, and nobody reads this many errors.
 const MAX_UNKNOWN_NAMES: usize = 100;
 
+/// Comparing two names takes the product of their lengths. A system's errors get this many pairs
+/// of letters in all, which is a fraction of a second, and later ones go without a suggestion.
+const MAX_LETTER_PAIRS: usize = 50_000_000;
+
 #[derive(Default)]
 pub struct Scope {
     variables: HashMap<Rc<str>, Variable>,
@@ -32,6 +37,7 @@ pub struct Scope {
     doubtful: HashSet<Variable>,
     /// Those reported so far, each with the variable whose term it was taken for.
     unknown: HashSet<(Option<Variable>, Rc<str>)>,
+    letter_pairs: Cell<usize>,
 }
 
 impl Scope {
@@ -78,6 +84,28 @@ impl Scope {
     pub fn admits_unknown(&mut self, owner: Option<Variable>, name: &Word) -> bool {
         self.unknown.insert((owner, name.text.clone())) && self.unknown.len() <= MAX_UNKNOWN_NAMES
     }
+
+    /// Whether there is time left to look for the name that `unknown` may be a typo of.
+    pub fn can_compare<'a>(&self, unknown: &Word, known: impl Iterator<Item = &'a str>) -> bool {
+        if self.letter_pairs.get() > MAX_LETTER_PAIRS {
+            return false;
+        }
+        // Starting to compare two names takes about as long as this many more letters.
+        let letters = |name: &str| 8 + name.len();
+        let pairs = letters(&unknown.text).saturating_mul(known.map(letters).sum());
+        self.letter_pairs.set(self.letter_pairs.get().saturating_add(pairs));
+        self.letter_pairs.get() <= MAX_LETTER_PAIRS
+    }
+
+    /// `suggest` for the user's own names.
+    pub fn suggest<'a>(&self, unknown: &Word, known: impl IntoIterator<Item = &'a Name>) -> String {
+        let known = known.into_iter().collect_vec();
+        if !self.can_compare(unknown, known.iter().map(|name| name.text.as_str())) {
+            return "check its spelling".to_owned();
+        }
+        let known = known.iter().map(|name| name.to_string()).collect_vec();
+        suggest(&unknown.to_string(), known.iter().map(String::as_str))
+    }
 }
 
 /// The name that `word` declares: the raw one after the error for a Rust keyword.
@@ -120,12 +148,6 @@ impl Siblings {
             }
         }
     }
-}
-
-/// `suggest` for the user's own names.
-pub fn suggest_name<'a>(unknown: &Word, known: impl IntoIterator<Item = &'a Name>) -> String {
-    let known = known.into_iter().map(|name| name.to_string()).collect_vec();
-    suggest(&unknown.to_string(), known.iter().map(String::as_str))
 }
 
 impl Reader {
@@ -177,7 +199,7 @@ impl Reader {
             None => {
                 let is_offered = |&each: &Variable| role.is_none_or(|role| role == Role::of(each));
                 let known = self.system.variables().filter(is_offered);
-                suggest_name(name, known.map(|each| self.system.name_of(each)))
+                self.scope.suggest(name, known.map(|each| self.system.name_of(each)))
             }
         };
         let what = role.map_or("variable", Role::word);
@@ -215,14 +237,14 @@ impl Reader {
                 format!("a `const` is no term, so declare one with its value: `{{ term: {name} }}`")
             }
             Terms::Named(terms) if terms.iter().any(|term| term.text == "_") => {
-                let remedy = suggest_name(name, terms);
+                let remedy = self.scope.suggest(name, terms);
                 let listed = remedy.strip_prefix("expected").map(|list| format!("write{list}"));
                 format!("list it before `_` to ask about it, or {}", listed.unwrap_or(remedy))
             }
             Terms::Named(terms) => {
-                suggest_name(name, terms.into_iter().filter(|term| term.is_identifier()))
+                self.scope.suggest(name, terms.into_iter().filter(|term| term.is_identifier()))
             }
-            Terms::Itself => suggest_name(name, []),
+            Terms::Itself => self.scope.suggest(name, []),
         };
         self.fail(&name.place(), format!("`{owner}` has no term `{name}`; {remedy}"))
     }

@@ -1,0 +1,35 @@
+//! Knows the compiled system when it comes back as a text.
+
+use super::budget::{Budget, Task};
+use super::price;
+use super::problem::{lex, with_plain_lines};
+use crate::import::Format;
+use crate::print::export;
+use crate::spelling;
+use crate::syntax::{Definition, Import};
+
+/// Whether a text is the system's own definition, its export or the file that it imports. Line ends may differ.
+pub fn is_own(compiled: &Definition, text: &str, format: Option<Format>) -> bool {
+    let Definition { system, enums, allowed, import, .. } = compiled;
+    let is_same = |own: &str| own.trim().lines().eq(text.trim().lines());
+    let is_the_file = |import: &Import| {
+        let bytes = import.contents.as_ref().map_or(&[][..], |contents| &contents.bytes);
+        crate::file::format(import).ok() == format && is_same(&String::from_utf8_lossy(bytes))
+    };
+    let exported = || match format {
+        Some(Format::Fll) => export::fll(system).ok(),
+        Some(Format::Fis) => export::fis(system).ok(),
+        Some(Format::Fcl) => None,
+        None => export::rules(system, enums, allowed).ok(),
+    };
+    let is_the_definition = || {
+        let is_readable =
+            format.is_none() && Budget::limited().pay(Task::Reading, price::rules(text)).is_ok();
+        let own = spelling::source(compiled.tokens.clone());
+        is_readable
+            && lex(&with_plain_lines(text)).is_ok_and(|tokens| spelling::source(tokens) == own)
+    };
+    import.as_ref().is_some_and(is_the_file)
+        || (import.is_none() && is_the_definition())
+        || exported().is_some_and(|own| is_same(&own))
+}
