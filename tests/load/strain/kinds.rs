@@ -399,6 +399,12 @@ impl Kinds {
         self.add("moving weights", 49_000, move |count| {
             rules(count, |at| format!("if a is t then y is t with b * 0.{at}1;"))
         });
+        self.add("short rules", 400_000, move |count| {
+            rules(count, |_| "if b and b then y;".to_owned())
+        });
+        self.add("nested conditions", 100_000, move |count| {
+            rules(count, |_| "if (b and b) and (b and (b and b)) then y is t;".to_owned())
+        });
         self.add("xor", 4000, move |count| {
             rules(count, |_| format!("if {} a is t then y is t;", "b xor ".repeat(300)))
         });

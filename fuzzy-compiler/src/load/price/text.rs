@@ -35,6 +35,18 @@ struct Tally {
     longest_word: f64,
 }
 
+/// For the words that start a large piece of syntax, in tokens.
+fn extra_weight(word: &str) -> f64 {
+    match word {
+        "input" | "output" | "terms" | "system" => HEAVY,
+        // Each may start a list of conditions, which has room for four.
+        "or" | "xor" | "nand" | "nor" | "not" => 2.5,
+        "if" => 1.0,
+        "and" => 0.5,
+        _ => 0.0,
+    }
+}
+
 fn is_letter(letter: char) -> bool {
     let is_space = letter.is_whitespace() || matches!(letter, '\u{200e}' | '\u{200f}');
     letter.is_ascii_alphanumeric() || letter == '_' || !(letter.is_ascii() || is_space)
@@ -78,9 +90,7 @@ impl Tally {
             } else if is_letter(first) {
                 length = word(text);
                 tally.add_word(length as f64);
-                if is_rust && ["input", "output", "terms", "system"].contains(&&text[..length]) {
-                    tally.tokens += HEAVY;
-                }
+                tally.tokens += if is_rust { extra_weight(&text[..length]) } else { 0.0 };
             } else if !first.is_whitespace() {
                 tally.tokens += if first == '#' && is_rust { HEAVY } else { 1.0 };
                 // What looks like a comment could lie in a string, and hide the tokens after it.
