@@ -488,6 +488,12 @@ impl Kinds {
         self.add("moving triangles", 1000, move |count| {
             moving(count, &|at| format!("triangle(b * b, b + {at}, 2 * b + {at})"))
         });
+        self.add("gap proof of moving terms", 1000, move |count| {
+            let shape = |at: usize| format!("gaussian(b / 9 + {at} / {count}, (1 + b) / {count})");
+            moving(count, &shape)
+                .replace("weighted_sum", "blend")
+                .replace("if a is t then", "if a is t and b then")
+        });
         self.add("moving points", 1000, move |count| {
             moving(count, &|at| {
                 format!(

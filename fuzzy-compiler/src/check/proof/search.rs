@@ -23,6 +23,9 @@ enum State {
 /// Claims share parts, so a count of them could double with each link of a chain.
 const MANY: usize = 1 << 16;
 
+/// Bounds the memory of a search, at 16 MB. It takes a thousand axes, each of them cut.
+const MOST_WAITING_SPANS: usize = 1_000_000;
+
 /// The state of each claim, with the number of the pass that found it.
 #[derive(Default)]
 pub struct Memo {
@@ -56,7 +59,7 @@ impl Claims {
         let mut verdict = Verdict::Proved;
         let mut waiting = vec![(region, Rc::new(self.alternatives(claims)))];
         while let Some((mut region, before)) = waiting.pop() {
-            if budget.is_spent() {
+            if budget.is_spent() || waiting.len() * region.0.len() > MOST_WAITING_SPANS {
                 return Verdict::Undecided;
             }
             let mut open = Vec::new();

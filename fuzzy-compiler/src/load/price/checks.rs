@@ -58,7 +58,7 @@ pub fn checks(system: &System, size: &Size) -> Cost {
     let sketch = |shape: &size::Drawn| 8.0 * OPERATION * shape.operations * shape.knots.at(0.25);
     let mut cost = pass(size) * 2.0
         + Cost::steps(shapes.map(sketch).sum())
-        + Cost::steps(15.0 * outputs * (rules.count + rules.conclusions))
+        + Cost::steps(30.0 * outputs * (rules.count + rules.conclusions))
         + Cost::steps(2.0 * rules.conclusions * rules.most_conclusions)
         + Cost::steps(distinct_blocks(system) * system.rules.len() as f64 * 2.0)
         + Cost::steps(finiteness(system))
@@ -137,7 +137,7 @@ pub fn searches(system: &System, size: &Size) -> Prices {
             .steps()
     };
     Prices {
-        proof_step: 5.0 * (size.inputs.most_operations / USUAL_OPERATIONS).max(1.0) + axes / 50.0,
+        proof_step: 9.0 * (size.inputs.most_operations / USUAL_OPERATIONS).max(1.0) + axes / 50.0,
         claim_step: 4.0,
         pass,
         claim: 2.0 * pass + exact_outlines,

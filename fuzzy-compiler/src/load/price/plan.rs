@@ -130,8 +130,13 @@ fn exact(output: &Output, own: &Concluded, point: Point, layers: f64) -> Cost {
         let parts = corners * own.depth * (layers / shapes).max(1.0) / 3.0;
         let nodes = match point {
             Point::Centroid => 12.0 * parts.min(MOST_PARTS),
-            Point::Bisector if is_straight && own.depth <= 6.0 => 170.0 * parts.min(64.0),
-            Point::Bisector => 0.0,
+            Point::Bisector if !is_straight || own.depth > 6.0 => 0.0,
+            Point::Bisector
+                if output.aggregation == SNorm::Max && own.implications == [TNorm::Min] =>
+            {
+                170.0 * parts.min(64.0)
+            }
+            Point::Bisector => 50.0 * parts.min(64.0),
             Point::Maximum(_) if output.aggregation == SNorm::Max => {
                 25.0 * corners.min(256.0) / 3.0
             }

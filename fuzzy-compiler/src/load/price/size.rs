@@ -35,7 +35,7 @@ pub(super) struct Terms {
     pub operations: f64,
     /// Those that take memory. A shape that follows inputs reads each parameter many times.
     pub stored_operations: f64,
-    /// In the largest formula of a term or a weight.
+    /// In the largest formula that a proof counts as one.
     pub most_operations: f64,
     pub landmarks: f64,
     /// For evaluating each term at each of its landmarks.
@@ -98,25 +98,37 @@ impl Concluded {
     }
 }
 
-/// The nodes of a formula, as the tree that evaluating it walks. Shared parts can make that far
-/// larger than what is in memory, so each is counted once and remembered.
-pub(super) fn operations<Leaf>(formula: &Expr<Leaf>) -> f64 {
-    fn count<Leaf>(formula: &Expr<Leaf>, known: &mut HashMap<*const Expr<Leaf>, f64>) -> f64 {
-        let Expr::Call(op, arguments) = formula else { return 1.0 };
-        let is_shared = Rc::strong_count(arguments) > 1;
-        let below = known.get(&arguments.as_ptr()).copied().unwrap_or_else(|| {
-            let below = arguments.iter().map(|argument| count(argument, known)).sum();
-            known.extend(is_shared.then_some((arguments.as_ptr(), below)));
-            below
-        });
+/// The sum of a weight over the nodes of a formula, as the tree that evaluating it walks. Shared
+/// parts can make that far larger than what is in memory, so each is visited once and remembered.
+fn total<Leaf>(
+    formula: &Expr<Leaf>,
+    weight: fn(&Expr<Leaf>) -> f64,
+    known: &mut HashMap<*const Expr<Leaf>, f64>,
+) -> f64 {
+    let Expr::Call(_, arguments) = formula else { return weight(formula) };
+    let below = known.get(&arguments.as_ptr()).copied().unwrap_or_else(|| {
+        let below = arguments.iter().map(|argument| total(argument, weight, known)).sum();
+        known.extend((Rc::strong_count(arguments) > 1).then_some((arguments.as_ptr(), below)));
         below
-            + match op {
-                Op::Exp2 | Op::Log2 => 3.0,
-                _ if op.is_call() || matches!(op, Op::Polyline(_)) => 7.0,
-                _ => 1.0,
-            }
-    }
-    count(formula, &mut HashMap::new())
+    });
+    below + weight(formula)
+}
+
+/// The slow ones count several times.
+pub(super) fn operations<Leaf>(formula: &Expr<Leaf>) -> f64 {
+    let weight = |node: &Expr<Leaf>| match node {
+        Expr::Call(Op::Exp2 | Op::Log2, _) => 3.0,
+        Expr::Call(op, _) if op.is_call() || matches!(op, Op::Polyline(_)) => 7.0,
+        _ => 1.0,
+    };
+    total(formula, weight, &mut HashMap::new())
+}
+
+/// The proofs count a formula that follows inputs as one for each five of its leaves.
+fn operations_of_five_leaves(formula: &Expr<InputId>) -> f64 {
+    let leaves =
+        total(formula, |node| f64::from(matches!(node, Expr::Leaf(_))), &mut HashMap::new());
+    operations(formula) / (1.0 + leaves / 5.0)
 }
 
 fn operations_of_shape(shape: &Shape) -> f64 {
@@ -160,6 +172,7 @@ impl Size {
                     let (own, landmarks) =
                         (operations_of_shape(shape), shape.curve.landmarks().len() as f64);
                     terms.stored_operations += own;
+                    terms.most_operations = terms.most_operations.max(own);
                     terms.operations_at_landmarks += own * landmarks;
                     if let Curve::Polyline(_) = shape.curve {
                         vertices += landmarks;
@@ -179,12 +192,17 @@ impl Size {
                     terms.moving += 1.0;
                     let settled = shape.settled(system);
                     let own = operations(&shape.degree(system.precision, &settled, Expr::Leaf(id)));
+                    budget.pay(Task::Checking, Cost::steps(3.0 * OPERATION * own))?;
+                    let formulas =
+                        shape.parameters.iter().map(|each| &each.0).chain([&shape.height]);
+                    terms.most_operations = formulas
+                        .map(operations_of_five_leaves)
+                        .fold(terms.most_operations, f64::max);
                     terms.stored_operations += own.min(10.0 * parts + own / 20.0);
                     (own, 2.0)
                 }
             };
             terms.operations += own;
-            terms.most_operations = terms.most_operations.max(own);
             terms.landmarks += landmarks;
             feet += landmarks;
         }
@@ -234,7 +252,8 @@ impl Size {
             }
             if rule.weight.constant().is_none() {
                 let own = operations(&rule.weight);
-                self.inputs.most_operations = self.inputs.most_operations.max(own);
+                self.inputs.most_operations =
+                    self.inputs.most_operations.max(operations_of_five_leaves(&rule.weight));
                 rules.weight_operations += own;
                 rules.letters += own * longest_input.unwrap_or(0) as f64;
                 rules.moving_weights += 1.0;

@@ -28,7 +28,7 @@ impl Sweep {
             );
         // Each layer is clipped on both of its flanks.
         let stretches = self.stretches + 2.0 * layers;
-        let mut steps = stretches * (35.0 + 7.0 * layers);
+        let mut steps = stretches * (35.0 + 11.0 * layers);
         if is_followed {
             let is_search = matches!(point, Point::Maximum(_))
                 && (has_curved_implication || aggregation == SNorm::Drastic);

@@ -133,7 +133,7 @@ pub fn sharing(sharing: &Sharing, text_bytes: usize) -> Cost {
     COPIED_PART * sharing.parts
         + Cost::new(1.0, 3.0) * sharing.bytes
         + Cost::steps(10.0 * sharing.variables * sharing.sets + 4.0 * sharing.letter_pairs)
-        + Cost::steps(5.0 * surveys)
+        + Cost::steps(7.0 * surveys)
 }
 
 /// Of a .fll, .fis or .fcl file.
