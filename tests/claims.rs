@@ -106,6 +106,47 @@ fuzzy_rules! {
         ensure fear falls with health;
     }
 
+    // Each of these is true by its structure, and too steep or too flat for boxes.
+    #[options(and = product, deny(unproved))]
+    system Job {
+        input distance in 0..=300 { close: z_curve(0, 220) }
+        input skill in 0..=1 { able: points((0, 0.6), (1, 1)) }
+        input workers in 0..=200 { roomy: sigmoid(40, -0.1) }
+        output appeal: degree;
+        rules { if distance is close and skill is able and workers is roomy then appeal; }
+        ensure appeal falls with distance;
+        ensure appeal rises with skill within 0;
+    }
+
+    #[options(float = none, and = product, aggregation = sum)]
+    system Servo {
+        input e: i16 in -1000..=1000 evenly { nb, ns, ze, ps, pb }
+        input de: i16 in -1000..=1000 evenly { nb, ns, ze, ps, pb }
+        output u: i16 by blend { nb: -1000, ns: -400, ze: 0, ps: 400, pb: 1000 }
+        table u by e, de {
+                nb ns ze ps pb;
+            nb: nb nb ns ns ze;
+            ns: nb ns ns ze ps;
+            ze: ns ns ze ps ps;
+            ps: ns ze ps ps pb;
+            pb: ze ps ps pb pb;
+        }
+        ensure u rises with e within 0;
+        ensure u rises with de within 0;
+    }
+
+    // Only the one claim is excused; the proof cannot tell which rule wins.
+    #[options(deny(unproved))]
+    system Winner {
+        input x in 0..=1 evenly { low, high }
+        output y by blend default 5 { low: 0, high: 1 }
+        #[options(activation = highest(1))]
+        rules { if x is low then y is low; if x is high then y is high; }
+        ensure y <= 5;
+        #[options(allow(unproved))]
+        ensure y <= 1;
+    }
+
     // The new words are keywords only where they stand.
     system Words {
         const ensure = 10;
@@ -119,6 +160,14 @@ fuzzy_rules! {
         ensure tip in 5..=25.1;
         ensure tip rises with service within 2;
         expect { service: 5, food_quality: 5 } => { tip: 15.0 };
+    }
+}
+
+#[test]
+fn an_integer_table_that_is_proved_to_rise_never_dips() {
+    for other in (-1000..=1000).step_by(7) {
+        assert!((-1000..=1000).map(|e| Servo { e, de: other }.eval().u).is_sorted(), "{other}");
+        assert!((-1000..=1000).map(|de| Servo { e: other, de }.eval().u).is_sorted(), "{other}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! The generated rustdoc: terms on each field, and pictures and rules on the struct.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use proc_macro2::TokenStream;
@@ -8,7 +9,9 @@ use quote::quote;
 use super::Context;
 use super::description::definitions;
 use super::rule_tables::tables;
-use crate::model::{Name, Variable};
+use crate::check::ensure;
+use crate::lists::Collect;
+use crate::model::{Claim, InputId, Name, Property, Variable};
 use crate::print;
 use crate::print::source::source;
 
@@ -34,15 +37,56 @@ impl Context<'_> {
     }
 
     fn claim_docs(&self) -> String {
-        let mut docs = String::new();
+        if self.definition.proved.is_empty() {
+            return String::new();
+        }
+        let (mut docs, dependencies) = (String::from("# Claims\n\n"), self.system.dependencies());
         for (claim, &is_proved) in self.system.claims.iter().zip(&self.definition.proved) {
             let (text, verdict) = (
                 print::claim::claim(self.system, claim),
                 if is_proved { "Proved" } else { "**Not proved**" },
             );
             _ = writeln!(docs, "- {verdict}: `{text}`. {}", claim.docs.replace('\n', " ").trim());
+            _ = writeln!(docs, "  - Region: {}.", self.region(claim, &dependencies[claim.output]));
+            _ = writeln!(docs, "  - Tolerance: {}.", self.tolerance(claim));
         }
-        if docs.is_empty() { docs } else { format!("# Claims\n\n{docs}\n") }
+        docs + "\n"
+    }
+
+    /// The values that a claim covers, of the inputs that its output `reads` or its `when` tests.
+    fn region(&self, claim: &Claim, reads: &BTreeSet<InputId>) -> String {
+        let is_shown =
+            |input: &InputId| reads.contains(input) || !claim.tests_of(*input).is_empty();
+        let describe = |input: InputId| {
+            let tests = print::claim::region(self.system, claim, input);
+            match tests.is_empty() {
+                true => format!("any `{}`", self.system.inputs[input].name),
+                false => format!("`{}`", tests.join(" and ")),
+            }
+        };
+        let parts =
+            InputId::all(self.system.inputs.len()).filter(is_shown).map(describe).collect_vec();
+        if parts.is_empty() { "any input".to_owned() } else { parts.join(", ") }
+    }
+
+    /// By how much `eval` may miss a claim that is proved.
+    fn tolerance(&self, claim: &Claim) -> String {
+        const ACCURACY: &str = "the accuracy of the result at that input";
+        let output = &self.system.outputs[claim.output];
+        let is_whole = output.integer.is_some();
+        let Some(within) = ensure::tolerance(self.system, claim) else {
+            let is_forgiven = matches!(claim.property, Property::Passes(test) if test.ends().any(|end| !end.0.is_strict));
+            return if is_forgiven && !is_whole { ACCURACY } else { "none" }.to_owned();
+        };
+        let against = format!(
+            "{} against the direction",
+            print::number(if is_whole { within.floor() } else { within })
+        );
+        match is_whole {
+            false => format!("{against}, and {ACCURACY}"),
+            true if self.system.is_integer_only => against,
+            true => format!("{against}; a result within rounding of a half may round either way"),
+        }
     }
 
     /// An imported system in the language's own syntax, where it has one.

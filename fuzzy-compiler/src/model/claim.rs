@@ -1,13 +1,14 @@
 //! What an `ensure` item says of every input.
 
-use super::{InputId, OutputId};
+use super::{InputId, InputKind, OutputId, Range, System};
 use crate::diagnostic::{Levels, PlaceId};
+use crate::lists::Collect;
 
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub output: OutputId,
     pub property: Property,
-    /// Tests of inputs. The claim is about the inputs in the declared ranges that pass them all.
+    /// Tests of inputs. The claim is about the values of each `domain` that pass them all.
     pub when: Vec<(InputId, Test)>,
     pub place: PlaceId,
     /// Markdown from doc comments.
@@ -49,6 +50,21 @@ pub enum Test {
 pub struct End {
     pub value: f64,
     pub is_strict: bool,
+}
+
+impl Claim {
+    /// What its `when` asks of one input.
+    pub fn tests_of(&self, input: InputId) -> Vec<Test> {
+        self.when.iter().filter(|test| test.0 == input).map(|test| test.1).collect_vec()
+    }
+
+    /// The values of an input from which `when` selects. Tests of an input that is not clamped are
+    /// taken at their word, so they select from all numbers and not from the declared range.
+    pub fn domain(&self, system: &System, input: InputId) -> Range {
+        let is_free = matches!(system.inputs[input].kind, InputKind::Number { clamp: false, .. });
+        let is_tested = self.when.iter().any(|test| test.0 == input);
+        if is_free && is_tested { Range::EVERYTHING } else { system.inputs[input].extent() }
+    }
 }
 
 impl Test {

@@ -22,6 +22,9 @@ pub struct Drift {
     pub reach: Range,
     /// What its strongest rule is known, or is being proved, to reach at every input.
     pub floor: f64,
+    /// Whether the code interpolates in a full table by steps that each keep order to the last bit.
+    /// If the table rises along an input, the result then never falls, not even by 1.
+    pub keeps_order: bool,
 }
 
 /// An error of `steady` + `faint` ÷ the strength of the strongest rule.
@@ -40,7 +43,15 @@ impl Drift {
         allowed: f64::INFINITY,
         reach: Range::EVERYTHING,
         floor: 0.0,
+        keeps_order: false,
     };
+
+    /// Of an interpolation between the cells of a table. With short fractions each step is
+    /// ⌊a(1 − f) + bf⌋, which rises with a and with b, and with f where a ≤ b. A product with a long
+    /// fraction drops low bits, and so is monotonic only to within its error.
+    pub fn of_interpolation(blur: Blur, reach: Range, has_short_fractions: bool) -> Self {
+        Self { result: blur, stray: blur, reach, keeps_order: has_short_fractions, ..Self::NONE }
+    }
 
     pub fn at(&self, blur: Blur, strongest: f64) -> f64 {
         let sure = (strongest.max(self.floor).min(1.0) - self.vanishing).max(0.0);

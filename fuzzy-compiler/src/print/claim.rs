@@ -1,7 +1,8 @@
 //! `ensure` items.
 
 use super::number;
-use crate::model::{Claim, Direction, End, InputKind, Property, System, Test, Variable};
+use crate::lists::Collect;
+use crate::model::{Claim, Direction, End, InputId, InputKind, Property, System, Test, Variable};
 
 /// What follows `ensure`.
 pub fn claim(system: &System, claim: &Claim) -> String {
@@ -20,6 +21,33 @@ pub fn claim(system: &System, claim: &Claim) -> String {
         text += &test(system, Variable::Input(input), own);
     }
     text
+}
+
+/// The values of one input that a claim covers, as tests. Empty for any variant or either bool.
+pub fn region(system: &System, claim: &Claim, input: InputId) -> Vec<String> {
+    let (tests, variable) = (claim.tests_of(input), Variable::Input(input));
+    if system.inputs[input].range().is_none() {
+        return tests.into_iter().map(|own| test(system, variable, own)).collect_vec();
+    }
+    let domain = claim.domain(system, input);
+    let [low, high] = [(domain.low, -1.0), (domain.high, 1.0)].map(|(value, side)| {
+        let ends = tests.iter().flat_map(|own| own.ends()).filter(|end| end.1 == side);
+        let tightest = ends.fold(End { value, is_strict: false }, |best, (end, _)| {
+            let is_tighter = side * end.value < side * best.value;
+            if is_tighter || (end.value == best.value && end.is_strict) { end } else { best }
+        });
+        tightest.value.is_finite().then_some(tightest)
+    });
+    let parts = match (low, high) {
+        (Some(End { is_strict: false, .. }), Some(End { is_strict: false, .. })) => {
+            vec![Test::Between { low, high }]
+        }
+        _ => [(-1.0, low), (1.0, high)]
+            .into_iter()
+            .filter_map(|(side, end)| Some(Test::ending(side, end?)))
+            .collect_vec(),
+    };
+    parts.into_iter().map(|own| test(system, variable, own)).collect_vec()
 }
 
 pub fn verb(direction: Direction) -> &'static str {

@@ -1,7 +1,13 @@
 //! The points of an aggregate whose strengths are known only within bounds.
+//!
+//! Every implication and aggregation rises with its operands, so the aggregate lies between that of
+//! the least strengths and that of the greatest. The bounds are of the terms' outlines, which follow
+//! a curve only to a tolerance. Those of a centroid close up as the box shrinks; those of a bisector
+//! or a maximum stay wide.
 
 use std::cell::{Cell, OnceCell};
 
+use super::accuracy::{DEGREE_UNITS, PROMISED};
 use super::canvas::{Canvas, Mass, Stroke};
 use super::lone::LoneCentroids;
 use super::sweep::{EXACTLY, Roughness, has_lines, is_exact, is_plain};
@@ -12,7 +18,20 @@ use crate::model::{Hedge, Point, Range, SNorm, Sampling, Shape, TNorm};
 use crate::outline::{Accuracy, Keeps, Outline};
 
 /// How closely outlines follow smooth terms, as a share of their area.
-const TOLERANCE: f64 = 1e-4;
+pub const OUTLINE_TOLERANCE: f64 = 1e-4;
+/// The generated code takes the middle of the stretch over which the running area is within this
+/// share of half.
+const VALLEY: f64 = 1e-4;
+/// No degree ties with one that is further from it than this share of itself.
+const WIDEST_TIE: f64 = 1e-3;
+
+/// Where a term lies.
+#[derive(Clone, Copy)]
+pub struct Footprint {
+    pub support: Bounds,
+    /// Its area ÷ its peak; 0 if it has no area.
+    pub breadth: f64,
+}
 
 /// A conclusion that may have fired. Lists of them ascend by outline.
 #[derive(Clone, Copy)]
@@ -61,7 +80,8 @@ impl Recipe<'_> {
     fn outline(&self, shape: &Shape, hedges: &[Hedge]) -> Outline {
         let Some(grid) = self.sampling.grid(self.range) else {
             let lowest_clip = if self.is_ever_cut { self.precision.smallest_normal() } else { 1.0 };
-            let accuracy = Accuracy { tolerance: TOLERANCE, lowest_clip, keeps: Keeps::Area };
+            let accuracy =
+                Accuracy { tolerance: OUTLINE_TOLERANCE, lowest_clip, keeps: Keeps::Area };
             let mut outline = Outline::of(shape, hedges, self.range, accuracy);
             outline.round_degrees(self.precision);
             return outline;
@@ -92,21 +112,22 @@ impl Figure {
 }
 
 impl<'a> Aggregate<'a> {
-    pub fn new(recipe: &Recipe, budget: &'a Budget) -> Self {
+    /// `None` if the budget runs out.
+    pub fn new(recipe: &Recipe, budget: &'a Budget) -> Option<Self> {
         let origin = recipe.range.middle();
         let outlines = recipe.shapes.iter().map(|(shape, hedges)| {
             let mut outline = recipe.outline(shape, hedges);
             outline.knots.iter_mut().for_each(|[x, _]| *x -= origin);
             budget.spend(150 * outline.knots.len());
-            outline
+            (!budget.is_spent()).then_some(outline)
         });
-        let outlines = outlines.collect_vec();
+        let outlines: Vec<Outline> = outlines.collect::<Option<_>>()?;
         // A term can be too thin for the floats to hold.
         let is_visible = |support: Bounds| {
             recipe.precision.next_up(origin + support.low)
                 < recipe.precision.round(origin + support.high)
         };
-        Self {
+        Some(Self {
             point: recipe.point,
             aggregation: recipe.aggregation,
             precision: recipe.precision,
@@ -117,7 +138,23 @@ impl<'a> Aggregate<'a> {
             areas: Cell::new(None),
             figures: outlines.into_iter().map(|each| Figure::new(each, is_visible)).collect_vec(),
             budget,
-        }
+        })
+    }
+
+    pub fn footprint(&self, outline: usize) -> Footprint {
+        let Figure { support, mass, peak, .. } = self.figures[outline];
+        let support = Bounds::new(self.origin + support.low, self.origin + support.high);
+        Footprint { support, breadth: if peak > 0.0 { mass.area / peak } else { 0.0 } }
+    }
+
+    /// Whether any bound so far has asked where a term has its centroid when it is cut.
+    pub fn has_cut_a_lone_term(&self) -> bool {
+        self.figures.iter().any(|figure| figure.lone.get().is_some())
+    }
+
+    /// In all its outlines.
+    pub fn knots(&self) -> usize {
+        self.figures.iter().map(|figure| figure.outline.knots.len()).sum()
     }
 
     /// The area and the centroid of a whole outline.
@@ -133,15 +170,17 @@ impl<'a> Aggregate<'a> {
 
     /// The height that the aggregate surely reaches.
     fn least_top(&self, drawn: &[Drawn]) -> f64 {
-        // Just under the peak, as a drastic implication keeps nothing but that one point.
-        let top =
-            |each: &Drawn| each.stroke(false).implied(0.9999 * self.figures[each.outline].peak);
+        // Under the peak by as much as the code's own outlines may be. At the very peak a drastic
+        // implication keeps one point, which has no area.
+        let under_peak = |each: &Drawn| (1.0 - PROMISED) * self.figures[each.outline].peak;
+        let top = |each: &Drawn| each.stroke(false).implied(under_peak(each));
         drawn.iter().map(top).fold(0.0, f64::max)
     }
 
     pub fn may_be_empty(&self, drawn: &[Drawn]) -> bool {
-        // Rounding can wipe out the little that other implications leave.
-        let floor = if are_plain(drawn) { self.precision.smallest_normal() } else { 1e-6 };
+        // Other implications subtract numbers near 1, whose rounding can wipe out what little is left.
+        let rounding = DEGREE_UNITS * Precision::Single.epsilon();
+        let floor = if are_plain(drawn) { self.precision.smallest_normal() } else { rounding };
         self.least_top(drawn) < floor
     }
 
@@ -157,8 +196,9 @@ impl<'a> Aggregate<'a> {
             (Some(canvas), Point::Centroid) => self.centroid(canvas, drawn, &mut found, &pivots),
             (Some(canvas), Point::Bisector) => self.bisector(canvas, drawn, &mut found, &pivots),
             (Some(canvas), Point::Maximum(_)) => {
-                // Heights a little below the top may tie with it.
-                let height = 0.997 * self.least_top(drawn).min(1.0);
+                // A strength may tie with the strongest, and then a height with the top. The code's
+                // outline of that term may also lie above ours.
+                let height = (1.0 - 2.0 * WIDEST_TIE - PROMISED) * self.least_top(drawn).min(1.0);
                 found = canvas.reaching(&strokes(drawn, true), height)?;
             }
         }
@@ -172,7 +212,8 @@ impl<'a> Aggregate<'a> {
         for Drawn { strength, .. } in drawn {
             (doubt, top) = (doubt.max(strength.high - strength.low), top.max(strength.high));
         }
-        // The least roughness that is worth its cost, as a share of the aggregate's height.
+        // The least roughness that is worth its cost, as a share of the aggregate's height. Any value
+        // is safe, since heights are moved outwards by it.
         let finest = match are_plain(drawn) {
             true if is_exact(self.aggregation) => 0.0,
             true if has_lines(self.aggregation) => 2e-5,
@@ -241,7 +282,7 @@ impl<'a> Aggregate<'a> {
         let (pivot, doubt) =
             (found.low.midpoint(found.high) - self.origin, (found.high - found.low) / 2.0);
         let slope = |(index, term): (usize, &Drawn)| {
-            if term.strength.is_exact() {
+            if term.strength.is_exact() || self.budget.is_spent() {
                 return Bounds::exactly(0.0);
             }
             let [least, most] =
@@ -251,7 +292,8 @@ impl<'a> Aggregate<'a> {
             let high = (least[0] + most[1]).moment_about(pivot) + spare;
             Bounds::new(low / areas[usize::from(low > 0.0)], high / areas[usize::from(high < 0.0)])
         };
-        (areas[0] > 0.0).then(|| drawn.iter().enumerate().map(slope).collect_vec())
+        let slopes = (areas[0] > 0.0).then(|| drawn.iter().enumerate().map(slope).collect_vec());
+        slopes.filter(|_| !self.budget.is_spent())
     }
 
     fn guess(&self, drawn: &[Drawn]) -> f64 {
@@ -327,14 +369,18 @@ impl<'a> Aggregate<'a> {
         side * added + lead * mass(alone, f64::NEG_INFINITY..f64::INFINITY).area
     }
 
-    /// The bisector is left of c if more than half of the area surely is.
+    /// The bisector is left of c if the whole stretch around half of the area surely is. Our
+    /// outlines and the code's may each put a further share of the area on the wrong side.
     fn bisector(&self, canvas: &Canvas, drawn: &[Drawn], found: &mut Bounds, pivots: &[f64]) {
+        let doubt = VALLEY + 2.0 * OUTLINE_TOLERANCE;
+        let outweighs =
+            |own: Mass, other: Mass| own.area * (0.5 - doubt) > other.area * (0.5 + doubt);
         let narrow_at = |found: &mut Bounds, pivot: f64| {
             if found.low < pivot && pivot < found.high {
                 let [least, most] = self.masses(canvas, drawn, pivot);
-                if least[0].area > most[1].area * (1.0 + 1e-4) {
+                if outweighs(least[0], most[1]) {
                     found.high = pivot;
-                } else if least[1].area > most[0].area * (1.0 + 1e-4) {
+                } else if outweighs(least[1], most[0]) {
                     found.low = pivot;
                 }
             }
@@ -351,6 +397,13 @@ impl<'a> Aggregate<'a> {
 }
 
 impl Drawn {
+    /// Widens a strength that is so faint that its areas would underflow in our own `f64`.
+    pub fn new(outline: usize, implication: TNorm, Bounds { low, high, .. }: Bounds) -> Self {
+        const FAINTEST: f64 = 1e-200;
+        let strength = Bounds::new(if low < FAINTEST { 0.0 } else { low }, high.max(FAINTEST));
+        Self { outline, implication, strength }
+    }
+
     pub fn stroke(&self, strongest: bool) -> Stroke {
         let strength = if strongest { self.strength.high } else { self.strength.low };
         Stroke { outline: self.outline, implication: self.implication, strength }

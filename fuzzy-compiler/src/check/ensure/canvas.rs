@@ -79,7 +79,7 @@ impl<'a> Canvas<'a> {
         const MOST_PATCHES: usize = 1_000_000;
         let bends = Stretch::bends(outlines);
         let patches = bends.len() * outlines.len();
-        (1..MOST_PATCHES).contains(&patches).then(|| {
+        (1..MOST_PATCHES.min(budget.left() / 24)).contains(&patches).then(|| {
             budget.spend(12 * patches);
             let peak = outlines.iter().map(Outline::peak).fold(0.0, f64::max);
             let root = Node::over(&Stretch::between(outlines, &bends));
@@ -101,7 +101,7 @@ impl<'a> Canvas<'a> {
             let top = aggregate(self.aggregation, &present, degree);
             top > 0.0 && top >= height
         };
-        if !may_reach(&|patch| patch.high) {
+        if self.budget.is_spent() || !may_reach(&|patch| patch.high) {
             return None;
         }
         if let Some(halves) = &node.halves {

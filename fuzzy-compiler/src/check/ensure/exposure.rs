@@ -1,4 +1,7 @@
 //! Where one term is the top of the aggregate, and so what the aggregate gains with its strength.
+//!
+//! That gives the slopes of a centroid, without which no direction of one is proved `within 0`. It
+//! covers max and sum of terms that are all cut or all scaled.
 
 use super::aggregate::Drawn;
 use super::canvas::{Canvas, Mass, Node, Patch};

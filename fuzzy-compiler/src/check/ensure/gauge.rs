@@ -1,5 +1,9 @@
-//! All that an output can be over one box of inputs.
+//! All that an output can be over one box of inputs: interval arithmetic from the strengths on.
+//!
+//! An outcome bounds the exact result of `accuracy`, and says how far `eval` can be from that. Once
+//! the budget is spent it says that anything is possible.
 
+use super::accuracy::{Accuracy, DEGREE_UNITS, Rounding, magnitude};
 use super::aggregate::Drawn;
 use super::jet::{Change, Jet};
 use super::method::{self, Method, Root, Unknown, Worth};
@@ -10,18 +14,11 @@ use super::weighted::{self, Part};
 use crate::check::proof::{Budget, Circuit, NodeId};
 use crate::formula::Bounds;
 use crate::lists::Collect;
-use crate::model::{Combine, Drift, Output, Point, Range, System, Ties, Variable};
-
-/// What the manual promises of a result that is not exact to rounding, as a share of the range.
-const DOCUMENTED: f64 = 5e-4;
-/// How far past a limit such a result must be for the generated code to be past it too.
-const TELLING: f64 = 2e-4;
-/// How far from its middle the outline of a symmetric curve may have its centroid.
-const SYMMETRY: f64 = 1e-5;
+use crate::model::{Combine, Drift, Fallback, Output, Point, Range, System, Ties, Variable};
 
 #[derive(Clone)]
 pub struct Outcome {
-    /// Its values where it has one of its own: as real arithmetic makes them of the float degrees.
+    /// Its exact results, where it has a value of its own.
     pub own: Option<Bounds>,
     /// The same of a bool or an enum, one by one.
     pub variants: Vec<usize>,
@@ -29,8 +26,7 @@ pub struct Outcome {
     pub default: Option<f64>,
     /// The generated code never leaves these, whatever its rounding.
     pub limits: Bounds,
-    /// What rounding means for numbers of this size.
-    pub rounding: f64,
+    pub rounding: Rounding,
     /// Of the result, default included.
     pub change: Option<Change>,
     /// What some term's degree surely reaches.
@@ -38,20 +34,23 @@ pub struct Outcome {
 }
 
 pub struct Gauge<'a> {
+    pub system: &'a System,
+    pub measured: Variable,
     pub strengths: Strengths<'a>,
     pub roots: Vec<Root>,
     pub method: Method<'a>,
+    pub accuracy: Accuracy,
     pub axes: &'a [Axis],
     pub budget: &'a Budget,
-    /// `None` where the gap proof has shown that it is not needed, and where there is no gap.
+    /// What it is where no rule fires. `None` where that is shown not to happen, or gives 0.
     pub default: Option<f64>,
+    /// What it is in place of a number that is not finite.
+    pub fallback: f64,
+    /// Whether an infinite result gives way to that too. Without a default it stays infinite.
+    refuses_infinity: bool,
     /// An integer field saturates, which is a lock too. It is the `Judge` that rounds.
     lock: Option<Range>,
-    /// For a point of an aggregate.
-    range: Option<Range>,
-    is_approximate: bool,
     drift: Drift,
-    measured: Variable,
     /// How much each root that may have fired matters, and the doubt about values, of the last box.
     doubts: Vec<(NodeId, f64)>,
     value_doubts: Vec<(usize, f64)>,
@@ -59,35 +58,49 @@ pub struct Gauge<'a> {
 }
 
 impl<'a> Gauge<'a> {
-    pub fn new(system: &System, variable: Variable, axes: &'a [Axis], budget: &'a Budget) -> Self {
+    /// `None` if the budget runs out.
+    pub fn new(
+        system: &'a System,
+        measured: Variable,
+        axes: &'a [Axis],
+        budget: &'a Budget,
+    ) -> Option<Self> {
         let mut circuit = Circuit::new(system);
-        let (roots, method, output) = match variable {
+        let (roots, method, output) = match measured {
             Variable::Input(input) => (Vec::new(), Method::Input(input), None),
             Variable::Output(output) => {
-                let (roots, method) = method::lower(system, output, &mut circuit, budget);
+                let (roots, method) = method::lower(system, output, &mut circuit, budget)?;
                 (roots, method, Some(&system.outputs[output]))
             }
         };
         budget.spend(40 * circuit.nodes.len());
-        let drift = variable.output().and_then(|output| system.drifts.get(output.0));
+        let drift = measured.output().and_then(|output| system.drifts.get(output.0));
         let (precision, reach) = (system.precision, drift.map(|own| own.reach));
-        Self {
-            drift: drift.copied().unwrap_or(Drift::NONE),
-            measured: variable,
+        let default = output.and_then(|own| Some(own.default?.first(precision)));
+        let nearest_to_zero = |own: &Output| {
+            own.integer?;
+            Some(own.range().map_or(0.0, |range| range.low.ceil().max(0.0).min(range.high.floor())))
+        };
+        Some(Self {
+            system,
+            measured,
             strengths: Strengths::new(system, circuit, axes, budget),
             roots,
             method,
+            accuracy: Accuracy::of(system, measured),
             axes,
             budget,
-            default: output.and_then(|own| Some(own.default?.first(precision))),
+            default,
+            fallback: default.or_else(|| output.and_then(nearest_to_zero)).unwrap_or(f64::NAN),
+            refuses_infinity: default.is_some_and(|own| !own.is_nan())
+                || output.is_some_and(|own| own.default == Some(Fallback::None)),
             lock: output
                 .and_then(|own| own.lock.or(reach).or_else(|| Some(own.integer?.range(precision)))),
-            range: output.filter(|own| own.is_aggregate()).and_then(Output::range),
-            is_approximate: matches!(variable, Variable::Output(output) if method::is_approximate(system, output)),
+            drift: drift.copied().unwrap_or(Drift::NONE),
             doubts: Vec::new(),
             value_doubts: Vec::new(),
             drawn: Vec::new(),
-        }
+        })
     }
 
     pub fn whole(&self) -> (Vec<Bounds>, Live) {
@@ -105,32 +118,6 @@ impl<'a> Gauge<'a> {
         }
     }
 
-    fn share_of_range(&self, share: f64) -> f64 {
-        self.range.filter(|_| self.is_approximate).map_or(0.0, |range| share * range.width())
-    }
-
-    /// By how much a result may pass a limit that it is said to keep.
-    pub fn slack(&self, outcome: &Outcome) -> f64 {
-        outcome.rounding + self.share_of_range(SYMMETRY)
-    }
-
-    /// By how much the interpreter must pass a limit for the generated code to do so.
-    pub fn margin(&self, rounding: f64) -> f64 {
-        0.75 * rounding + self.share_of_range(TELLING)
-    }
-
-    /// How far the generated code can be from `own`.
-    pub fn error(&self, outcome: &Outcome) -> f64 {
-        let drift = self.drift.at(self.drift.result, outcome.strongest);
-        8.0 * outcome.rounding + self.share_of_range(DOCUMENTED) + drift
-    }
-
-    /// What rounding means for numbers of this size. Ours, in `f64`, must fit in as well.
-    pub fn rounding(&self, size: f64) -> f64 {
-        let size = self.range.map_or(size, |range| magnitude(range.bounds()));
-        (8.0 * self.strengths.circuit.precision.epsilon()).max(1e-13) * size
-    }
-
     /// Whether its bounds at a single input are likely to be that input's value, and quickly.
     pub fn is_sharp(&self) -> bool {
         let Method::Aggregate(aggregate, strokes) = &self.method else { return true };
@@ -141,8 +128,9 @@ impl<'a> Gauge<'a> {
         matches!(&self.method, Method::Aggregate(aggregate, _) if matches!(aggregate.point, Point::Maximum(_)))
     }
 
-    pub fn rounding_at(&mut self, point: &[f64], live: &[NodeId]) -> f64 {
-        if self.range.is_some() { self.rounding(0.0) } else { self.at(point, live).rounding }
+    /// How many roots may have fired in the last box.
+    pub fn fired(&self) -> usize {
+        self.doubts.len()
     }
 
     pub fn at(&mut self, point: &[f64], live: &[NodeId]) -> Outcome {
@@ -155,7 +143,7 @@ impl<'a> Gauge<'a> {
         let (mut fired, mut doubts) = (Vec::new(), std::mem::take(&mut self.doubts));
         let (mut is_still, mut strongest) = (true, 0.0_f64);
         doubts.clear();
-        self.value_doubts.clear();
+        let mut value_doubts = Vec::new();
         for (index, root) in self.roots.iter().enumerate() {
             let Jet { value, change } = self.strengths.jet(root.node);
             if value.high > 0.0 {
@@ -165,9 +153,9 @@ impl<'a> Gauge<'a> {
                 strongest = strongest.max(value.low);
             }
         }
-        self.budget.spend(60 + 2 * self.roots.len() + 10 * fired.len());
+        self.budget.spend(60 + 8 * spans.len() + 2 * self.roots.len() + 16 * fired.len());
         let default = self.default.filter(|_| strongest == 0.0);
-        let mut outcome = Outcome { default, strongest, ..Outcome::new(None, self.rounding(1.0)) };
+        let mut outcome = Outcome { default, strongest, ..Outcome::new(None) };
         let degree = || {
             let own = self.roots.first().map_or(&Jet::ZERO, |root| self.strengths.jet(root.node));
             self.strengths.calculus.least(own, &Jet::still(Bounds::exactly(1.0)))
@@ -177,7 +165,14 @@ impl<'a> Gauge<'a> {
                 outcome.set_exactly(self.strengths.input(*input, spans[*input]))
             }
             _ if fired.is_empty() && self.default.is_some() => {}
-            Method::Degree => outcome.set_exactly(degree()),
+            Method::Degree => {
+                outcome.set_exactly(degree());
+                // A degree errs by its share of 1, but no more than the degrees that tie with it.
+                let least = outcome.limits.low;
+                let tied = self.ties().around(least)[1] - least;
+                let digits = self.accuracy.of_result(least);
+                outcome.rounding.slack = tied.min(DEGREE_UNITS * self.accuracy.unit).max(digits);
+            }
             Method::Flag { threshold } => {
                 let (degree, drift) = (degree().value, self.drift.degree);
                 let flag = |x: f64| usize::from(x > self.ties().around(*threshold)[1]);
@@ -191,7 +186,7 @@ impl<'a> Gauge<'a> {
             Method::Aggregate(aggregate, strokes) => {
                 let drawn = fired.iter().map(|&root| {
                     let strength = self.strengths.jet(self.roots[root].node).value;
-                    Drawn { outline: strokes[root].0, implication: strokes[root].1, strength }
+                    Drawn::new(strokes[root].0, strokes[root].1, strength)
                 });
                 let drawn = drawn.collect_vec();
                 self.budget.spend(100 + 40 * drawn.len());
@@ -200,11 +195,18 @@ impl<'a> Gauge<'a> {
                 self.drawn = drawn;
             }
             Method::Weighted(combine, worths) => {
+                let part = |&root: &usize| self.part(root, &worths[root], spans);
                 if *combine == Combine::Highest {
+                    // A formula that is not finite spoils the result, even if another term wins.
+                    let formulas =
+                        fired.iter().filter(|&&root| worths[root].value.constant().is_none());
+                    if !formulas.map(part).all(|part| part.value.value.is_finite()) {
+                        (outcome.default, is_still) = (Some(self.fallback), false);
+                        value_doubts.extend(fired.iter().map(|&root| (root, 1.0)));
+                    }
                     fired = self.strongest(&fired, &mut doubts);
                 }
-                let parts =
-                    fired.iter().map(|&root| self.part(root, &worths[root], spans)).collect_vec();
+                let parts = fired.iter().map(part).collect_vec();
                 is_still &= parts.iter().all(|part| part.value.change.is_still);
                 self.weigh(*combine, &parts, &mut outcome);
                 let own = outcome.own.unwrap_or(Bounds::UNKNOWN);
@@ -219,13 +221,21 @@ impl<'a> Gauge<'a> {
                         doubts[index].1 = (weight.high - weight.low) * pull.min(1e30);
                     }
                     if !value.is_exact() {
-                        self.value_doubts
+                        value_doubts
                             .push((root, weight.high * (value.high - value.low).abs().min(1e30)));
                     }
                 }
             }
         }
-        self.doubts = doubts;
+        (self.doubts, self.value_doubts) = (doubts, value_doubts);
+        if let Some(own) = outcome.own.filter(|_| self.accuracy.range.is_some()) {
+            let terms = fired.iter().filter_map(|&root| self.roots[root].footprint);
+            outcome.rounding = self.accuracy.of_aggregate(terms, own);
+        }
+        if self.budget.is_spent() {
+            let anything = Outcome::new(Some(Range::EVERYTHING.bounds()));
+            return Outcome { default: Some(f64::NAN), ..anything };
+        }
         if is_still && !matches!(self.method, Method::Input(_)) {
             outcome.change = Some(Change::STILL);
         } else if outcome.default.is_some() {
@@ -234,14 +244,17 @@ impl<'a> Gauge<'a> {
         self.locked(outcome)
     }
 
-    /// Adds the change of a centroid to the outcome of the last box. It costs as much again.
-    pub fn add_slopes(&mut self, outcome: &mut Outcome) {
-        let Method::Aggregate(aggregate, _) = &self.method else { return };
-        let Outcome { own: Some(own), change: None, default: None, .. } = *outcome else { return };
+    /// Adds the change of a centroid to the outcome of the last box, and says whether it could. It
+    /// costs as much again.
+    pub fn add_slopes(&mut self, outcome: &mut Outcome) -> bool {
+        let Method::Aggregate(aggregate, _) = &self.method else { return false };
+        let Outcome { own: Some(own), change: None, default: None, .. } = *outcome else {
+            return false;
+        };
         // A lock may hide where the centroid really lies.
         let is_free = self.lock.is_none_or(|lock| lock.low < own.low && own.high < lock.high);
         let Some(slopes) = is_free.then(|| aggregate.slopes(&self.drawn, own)).flatten() else {
-            return;
+            return false;
         };
         let mut change = Change::STILL;
         for ((node, doubt), slope) in self.doubts.iter_mut().zip(slopes) {
@@ -250,6 +263,7 @@ impl<'a> Gauge<'a> {
             *doubt *= magnitude(slope).min(1e30);
         }
         outcome.change = Some(change);
+        true
     }
 
     /// Only an output has degrees to compare.
@@ -282,11 +296,13 @@ impl<'a> Gauge<'a> {
                     || self.drift.degree == 0.0
                         && self.strengths.is_at_least(own.node, other.node, &mut 200))
         };
-        let may_win = |&root: &usize| !rivals.iter().any(|&other| beats(other, root));
+        let may_win = |&root: &usize| {
+            self.budget.is_spent() || !rivals.iter().any(|&other| beats(other, root))
+        };
         rivals.iter().copied().filter(may_win).collect_vec()
     }
 
-    fn part(&self, root: usize, worth: &Worth, spans: &[Bounds]) -> Part {
+    pub fn part(&self, root: usize, worth: &Worth, spans: &[Bounds]) -> Part {
         let (calculus, strength) =
             (&self.strengths.calculus, self.strengths.jet(self.roots[root].node));
         let mut weight = *strength;
@@ -295,13 +311,14 @@ impl<'a> Gauge<'a> {
             weight = Jet::still(Bounds::new(low * worth.scale, high * worth.scale));
             calculus.add(&mut weight.change, &strength.change, worth.scale, worth.scale);
         }
-        self.budget.spend(30 + 4 * calculus.tracked + 2 * worth.steps);
+        self.budget.spend(45 + 4 * calculus.tracked + 3 * worth.steps);
         let value = calculus.formula(&worth.value, &|unknown| match *unknown {
             Unknown::Input(input) => self.strengths.input(input, spans[input]),
             Unknown::OwnStrength => *strength,
             Unknown::Anything => Jet::rough(Bounds::UNKNOWN),
         });
-        Part { weight, value }
+        let reordering = self.accuracy.unit * worth.reordering(spans);
+        Part { weight, value, is_constant: worth.value.constant().is_some(), reordering }
     }
 
     fn weigh(&self, combine: Combine, parts: &[Part], outcome: &mut Outcome) {
@@ -313,39 +330,58 @@ impl<'a> Gauge<'a> {
             (None, _) => return,
         };
         if !values.is_finite() {
-            outcome.own = Some(Range::EVERYTHING.bounds());
-            return outcome.default = self.default;
+            let spoils = |Part { weight, value: Jet { value, .. }, .. }: &Part| {
+                weight.value.low > 0.0
+                    && (value.low == f64::INFINITY || value.high == f64::NEG_INFINITY)
+            };
+            let is_sure = self.refuses_infinity
+                && parts.iter().any(spoils)
+                && (combine != Combine::Highest || parts.len() == 1);
+            // Where a blend has a value of its own, that lies among those of its terms.
+            let held = |end: f64| end.clamp(f64::MIN, f64::MAX);
+            let finite = Bounds::new(held(values.low), held(values.high));
+            let own =
+                if combine == Combine::WeightedSum { Range::EVERYTHING.bounds() } else { finite };
+            outcome.own = Some(own).filter(|own| !is_sure && own.low <= own.high);
+            return outcome.default = Some(self.fallback);
         }
         // Terms with no area, or next to none, leave a centroid without a value, though they fire.
-        let faint = self.range.map_or(0.0, |_| calculus.precision.smallest_normal());
+        let faint = self.accuracy.range.map_or(0.0, |_| calculus.precision.smallest_normal());
         if !parts.iter().any(|part| part.weight.value.low > faint) {
-            outcome.default = self.default;
+            outcome.default = outcome.default.or(self.default);
         }
-        let Jet { value: own, change } = match (combine, parts) {
+        let Jet { value: mut own, change } = match (combine, parts) {
             (Combine::WeightedSum, _) => weighted::weighted_sum(calculus, parts),
             (Combine::Blend, _) => weighted::blend(calculus, parts),
             (Combine::Highest, [only]) => only.value,
             (Combine::Highest, _) => Jet::rough(values),
         };
-        let size = match combine {
-            Combine::WeightedSum => {
-                parts.iter().map(|part| part.weight.value.high * magnitude(part.value.value)).sum()
-            }
-            // One value comes out exactly.
-            _ if values.is_exact() => 0.0,
-            // Without cancelling, errors are relative to the result.
-            _ if values.low >= 0.0 || values.high <= 0.0 => magnitude(own),
-            _ => magnitude(values),
-        };
-        if combine != Combine::WeightedSum && self.range.is_none() {
-            let stray = self.drift.at(self.drift.stray, outcome.strongest);
+        (outcome.rounding, outcome.change) =
+            (self.accuracy.of_parts(combine, parts, own), Some(change));
+        if let Some(result) = self.accuracy.without_rounding(combine, parts) {
+            (own, outcome.rounding.error) = (Bounds::exactly(result), 0.0);
+        }
+        if combine != Combine::WeightedSum && self.accuracy.range.is_none() {
+            let stray = self.drift.at(self.drift.stray, outcome.strongest)
+                + parts.iter().map(|part| part.reordering).fold(0.0, f64::max);
             outcome.limits = Bounds::new(values.low - stray, values.high + stray);
         }
-        outcome.rounding = self.rounding(size);
-        (outcome.own, outcome.change) = ((own.low <= own.high).then_some(own), Some(change));
+        // A sum that overflows is NaN, or is held to the values. The factor covers its rounding.
+        let size = |part: &Part| part.weight.value.high * magnitude(part.value.value);
+        let is_sum =
+            combine == Combine::WeightedSum || combine == Combine::Blend && parts.len() > 1;
+        if is_sum && 2.0 * parts.iter().map(size).sum::<f64>() > calculus.precision.largest() {
+            (own, outcome.default) = (outcome.limits, Some(self.fallback));
+        }
+        if magnitude(outcome.computed(own)) > self.system.fields.largest() {
+            outcome.default = Some(self.fallback);
+        }
+        outcome.own = (own.low <= own.high).then_some(own);
     }
 
+    /// Adds what integer code and locks do to an outcome.
     pub fn locked(&self, mut outcome: Outcome) -> Outcome {
+        outcome.rounding.error += self.drift.at(self.drift.result, outcome.strongest);
         if outcome.strongest.max(self.drift.floor) < self.drift.vanishing && self.default.is_some()
         {
             (outcome.default, outcome.change) = (self.default, None);
@@ -361,8 +397,14 @@ impl<'a> Gauge<'a> {
         }
         // Integer code stays within its reach, but its default need not.
         let is_reach = self.drift.reach == Range { low, high };
-        let default = outcome.default.map(|own| if is_reach { own } else { own.clamp(low, high) });
-        Outcome { own: outcome.own.map(held), limits: held(outcome.limits), default, ..outcome }
+        let hold = |own: f64| if is_reach { own } else { own.clamp(low, high) };
+        let default = outcome.default.map(hold);
+        // A result beyond the lock is exactly its end, however large its own rounding was.
+        if outcome.own.is_some_and(|own| held(own) != own) {
+            outcome.rounding.slack = 0.0;
+        }
+        let limits = held(outcome.own.map_or(outcome.limits, |own| outcome.computed(own)));
+        Outcome { own: outcome.own.map(held), limits, default, ..outcome }
     }
 
     /// For the last box: how much of the doubt each input causes, and what is live inside it.
@@ -393,17 +435,22 @@ impl<'a> Gauge<'a> {
 }
 
 impl Outcome {
-    pub fn new(own: Option<Bounds>, rounding: f64) -> Self {
-        let limits = Range::EVERYTHING.bounds();
+    pub fn new(own: Option<Bounds>) -> Self {
         Self {
             own,
             variants: Vec::new(),
             default: None,
-            limits,
-            rounding,
+            limits: Range::EVERYTHING.bounds(),
+            rounding: Rounding::default(),
             change: None,
             strongest: 0.0,
         }
+    }
+
+    /// All that the generated code can make of exact results in `own`.
+    pub fn computed(&self, own: Bounds) -> Bounds {
+        let (Bounds { low, high, .. }, error) = (self.limits, self.rounding.error);
+        Bounds::new((own.low - error).max(low).min(high), (own.high + error).min(high).max(low))
     }
 
     fn set_exactly(&mut self, jet: Jet) {
@@ -415,8 +462,4 @@ impl Outcome {
         let all = self.own.into_iter().chain(self.default.map(Bounds::exactly));
         all.reduce(Bounds::union).unwrap_or(Bounds::new(f64::INFINITY, f64::NEG_INFINITY))
     }
-}
-
-pub fn magnitude(bounds: Bounds) -> f64 {
-    bounds.high.max(-bounds.low)
 }

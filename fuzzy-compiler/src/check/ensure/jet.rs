@@ -6,11 +6,16 @@
 
 use std::f64::consts::LN_2;
 
+use super::accuracy::{DEGREE_UNITS, unit};
 use crate::formula::{Bounds, Expr, Op, Precision};
 use crate::lists::Collect;
 
 /// The most inputs along which changes are followed at once.
 pub const MOST_TRACKED: usize = 6;
+
+/// The relative error of the runtime's elementary functions, in units of ε. `Bounds` pads each by 4,
+/// and the two ends of its bounds may err in opposite ways.
+const FUNCTION_UNITS: f64 = 8.0;
 
 /// Between two inputs of the box the value changes by Σ tᵢ sᵢ ± `noise`, where tᵢ is the share of
 /// the box's width by which tracked input i changes, and each sᵢ lies in `low[i]..=high[i]`.
@@ -21,11 +26,18 @@ pub struct Change {
     pub noise: f64,
     /// It is exactly 0, so it gains no noise from rounding either.
     pub is_still: bool,
+    /// Whether the noise holds more than rounding: a jump, or a change that no rule covers.
+    pub may_jump: bool,
 }
 
 impl Change {
-    pub const STILL: Self =
-        Self { low: [0.0; MOST_TRACKED], high: [0.0; MOST_TRACKED], noise: 0.0, is_still: true };
+    pub const STILL: Self = Self {
+        low: [0.0; MOST_TRACKED],
+        high: [0.0; MOST_TRACKED],
+        noise: 0.0,
+        is_still: true,
+        may_jump: false,
+    };
 
     /// By `rise` from one end of a tracked input to the other, in a straight line.
     pub fn along(tracked: usize, rise: f64, noise: f64) -> Self {
@@ -37,7 +49,7 @@ impl Change {
     /// Of a value about which only its bounds are known.
     pub fn within(value: Bounds) -> Self {
         let noise = if value.is_finite() { value.high - value.low } else { f64::INFINITY };
-        Self { noise, is_still: noise == 0.0, ..Self::STILL }
+        Self { noise, is_still: noise == 0.0, may_jump: noise != 0.0, ..Self::STILL }
     }
 
     pub fn is_finite(&self) -> bool {
@@ -79,7 +91,8 @@ pub struct Calculus {
 
 impl Calculus {
     pub fn new(precision: Precision, tracked: usize) -> Self {
-        let (epsilon, underflow) = (precision.epsilon(), 4.0 * precision.smallest_normal());
+        // At each of two inputs, a result below the least normal float may be flushed to 0.
+        let (epsilon, underflow) = (unit(precision), 2.0 * precision.smallest_normal());
         Self { precision, tracked, epsilon, underflow }
     }
 
@@ -100,9 +113,11 @@ impl Calculus {
         }
         sum.noise += part.noise * if high > -low { high } else { -low };
         sum.is_still = false;
+        sum.may_jump |= part.may_jump;
     }
 
-    /// The result of an operation that errs by up to `units` of the last place.
+    /// The result of an operation whose relative errors at two inputs add up to `units` × ε. One
+    /// that is correctly rounded errs by ε ÷ 2 at each, so for that `units` is 1.
     fn rounded(&self, value: Bounds, mut change: Change, units: f64) -> Jet {
         if value.low == value.high && !value.maybe_nan {
             return Jet::still(value);
@@ -188,11 +203,13 @@ impl Calculus {
         }
         let change = &mut found.change;
         change.is_still = false;
-        // Two sides of a triangle overlap by rounding at its peak.
-        if overlap <= 16.0 * self.epsilon * first.value.high {
+        // The result is within `overlap` of `first`, however large that is. This is the closer bound
+        // where it is only rounding, as between the two sides of a triangle at its peak.
+        if overlap <= 2.0 * DEGREE_UNITS * self.epsilon * first.value.high {
             change.noise += overlap;
             return found;
         }
+        change.may_jump |= other.change.may_jump;
         let mut tracked = 0;
         while tracked < self.tracked {
             if other.change.low[tracked] < change.low[tracked] {
@@ -269,7 +286,7 @@ impl Calculus {
             }
             Op::Mul => self.combined(value, [a, b], [b.value, a.value], 1.0),
             _ => match self.slopes(op, value, a.value, b) {
-                Some(slopes) => self.combined(value, [a, b], slopes, 16.0),
+                Some(slopes) => self.combined(value, [a, b], slopes, 2.0 * FUNCTION_UNITS),
                 None => return Jet::rough(value),
             },
         };
@@ -282,7 +299,7 @@ impl Calculus {
         let number = Bounds::exactly;
         let (zero, one) = (number(0.0), number(1.0));
         // The result is rounded, and the derivative is of the exact function.
-        let spare = |end: f64| 8.0 * self.epsilon * end.abs() + self.underflow;
+        let spare = |end: f64| FUNCTION_UNITS * self.epsilon * end.abs() + self.underflow;
         let exact = Bounds::new(result.low - spare(result.low), result.high + spare(result.high));
         let slopes = match op {
             Op::Div => [of(Op::Div, one, b.value), of(Op::Div, of(Op::Sub, zero, exact), b.value)],

@@ -1,7 +1,11 @@
-//! Holds outcomes, and runs of the interpreter, against a test of an output.
+//! Holds bounds on an output against a test of it.
+//!
+//! A claim compares fields, so results and limits are both rounded to the field's type first.
+//! Rounding keeps order, so that can be done to the ends of bounds.
 
-use super::gauge::{Gauge, Outcome};
-use crate::formula::Bounds;
+use super::gauge::Outcome;
+use super::probe::Reading;
+use crate::formula::{Bounds, Precision};
 use crate::lists::Collect;
 use crate::model::{End, OutputId, OutputKind, System, SystemTies, Test, Variable};
 
@@ -12,6 +16,8 @@ pub struct Judge {
     pub measured: Variable,
     bands: Option<Bands>,
     is_integer: bool,
+    /// The float type in which what is measured is compared. Bands read it before it is a field.
+    field: Precision,
     /// Whether a default is a result like any other, as it is for a claim.
     pub counts_default: bool,
 }
@@ -53,26 +59,28 @@ impl Judge {
                 test = Test::Is(1);
             }
             (_, Test::Between { low, high }) => {
-                low.iter_mut().chain(high).for_each(|end| end.value = precision.round(end.value));
+                low.iter_mut()
+                    .chain(high)
+                    .for_each(|end| end.value = system.fields.round(end.value));
             }
             _ => {}
         }
-        Self { test, measured, bands, is_integer: own.integer.is_some(), counts_default: true }
+        let is_integer = own.integer.is_some();
+        let field = if bands.is_some() { precision } else { system.fields };
+        Self { test, measured, bands, is_integer, field, counts_default: true }
     }
 
-    /// The values at which the answer turns, moved to where an outcome just passes.
-    pub fn pivots(&self, gauge: &Gauge, outcome: &Outcome) -> Vec<f64> {
-        let (slack, error) = (gauge.slack(outcome), gauge.error(outcome));
+    /// The values at which the answer turns, moved to where an outcome passes with a tenth of its
+    /// rounding to spare. They only guide the bounds, which hold for any pivots.
+    pub fn pivots(&self, outcome: &Outcome) -> Vec<f64> {
+        let (slack, error) = (0.9 * outcome.rounding.slack, 1.1 * outcome.rounding.error);
         let mut pivots = match (self.test, &self.bands) {
             (Test::Between { .. }, _) => {
-                let share = |end: End| if end.is_strict { -1.1 } else { 0.9 };
-                self.test
-                    .ends()
-                    .map(|(end, side)| end.value + side * slack * share(end))
-                    .collect_vec()
+                let moved = |end: End| if end.is_strict { -error } else { slack };
+                self.test.ends().map(|(end, side)| end.value + side * moved(end)).collect_vec()
             }
             (Test::Is(band) | Test::IsNot(band), Some(Bands { starts, .. })) => {
-                let inwards = if self.test == Test::Is(band) { 1.1 * error } else { -1.1 * error };
+                let inwards = if self.test == Test::Is(band) { error } else { -error };
                 let start = band.checked_sub(1).map(|before| starts[before] + inwards);
                 start.into_iter().chain(starts.get(band).map(|end| end - inwards)).collect_vec()
             }
@@ -85,26 +93,26 @@ impl Judge {
 
     /// By how much an outcome may fail; `None` if it surely passes. Only for a number or its
     /// bands is that a distance.
-    pub fn excess(&self, gauge: &Gauge, outcome: &Outcome) -> Option<f64> {
+    pub fn excess(&self, outcome: &Outcome) -> Option<f64> {
         let default = outcome.default.filter(|_| self.counts_default);
-        let of_default = default.and_then(|default| self.miss(default, 0.0));
-        let within = |own: Bounds, by: f64| {
-            let Bounds { low, high, .. } = outcome.limits;
-            Bounds::new((own.low - by).max(low), (own.high + by).min(high))
-        };
+        let of_default = default.and_then(|default| self.miss(Bounds::exactly(default), 0.0));
         let of_own = match (outcome.own, self.test, &self.bands) {
             (Some(own), _, Some(bands)) => {
-                let own = within(own, gauge.error(outcome));
-                (bands.of(own.low)..=bands.of(own.high))
+                let Bounds { low, high, .. } = self.in_field(outcome.computed(own));
+                (bands.of(low)..=bands.of(high))
                     .any(|band| !self.admits(band))
-                    .then(|| self.nearness(own.low).max(self.nearness(own.high)).max(0.0))
+                    .then(|| self.nearness(low).max(self.nearness(high)).max(0.0))
             }
             (Some(own), Test::Between { .. }, None) => {
-                let (slack, widened) = (gauge.slack(outcome), within(own, gauge.slack(outcome)));
                 let past = |(End { value, is_strict }, side): (End, f64)| {
-                    let by =
-                        |own: Bounds| side * (if side > 0.0 { own.high } else { own.low } - value);
-                    let passes = if is_strict { by(widened) < 0.0 } else { by(own) <= slack };
+                    let by = |own: Bounds| {
+                        side * (self.field.round(if side > 0.0 { own.high } else { own.low })
+                            - value)
+                    };
+                    let passes = match is_strict {
+                        true => by(outcome.computed(own)) < 0.0,
+                        false => by(own) <= outcome.rounding.slack,
+                    };
                     (!passes).then_some(by(own))
                 };
                 self.test.ends().filter_map(past).reduce(f64::max)
@@ -114,22 +122,31 @@ impl Judge {
         greater(of_default, of_own)
     }
 
-    /// By how much a value of what is measured fails, if it does so with `margin` to spare.
-    pub fn miss(&self, value: f64, margin: f64) -> Option<f64> {
+    /// Whether `eval` surely breaks the test at the input that was read.
+    pub fn is_broken(&self, reading: &Reading) -> bool {
+        (reading.is_own || self.counts_default)
+            && self.miss(reading.bounds, reading.slack).is_some()
+    }
+
+    /// By how much the values of what is measured fail, if all of them do so by more than `slack`.
+    fn miss(&self, values: Bounds, slack: f64) -> Option<f64> {
+        let Bounds { low, high, maybe_nan } = self.in_field(values);
         let variant = match (self.test, &self.bands) {
-            (_, Some(bands)) if value.is_nan() => bands.without_source,
+            (_, Some(bands)) if maybe_nan => bands.without_source,
+            (_, None) if maybe_nan => f64::NAN,
             (_, Some(bands)) => {
-                let mut near = bands.of(value - margin)..=bands.of(value + margin);
-                return near.all(|band| !self.admits(band)).then(|| self.nearness(value));
+                let fails = (bands.of(low)..=bands.of(high)).all(|band| !self.admits(band));
+                return fails.then(|| self.nearness(low));
             }
-            (Test::Between { .. }, None) if !value.is_nan() => {
+            (Test::Between { .. }, None) => {
                 let past = |(end, side): (End, f64)| {
-                    let by = side * (value - end.value);
-                    (by > margin || (end.is_strict && by >= 0.0)).then_some(by)
+                    let by = side * (if side > 0.0 { low } else { high } - end.value);
+                    (by > slack || (end.is_strict && by >= 0.0)).then_some(by)
                 };
                 return self.test.ends().filter_map(past).reduce(f64::max);
             }
-            _ => value,
+            _ if low < high => return None,
+            _ => low,
         };
         if variant.is_nan() {
             Some(f64::MAX)
@@ -138,15 +155,21 @@ impl Judge {
         }
     }
 
+    fn in_field(&self, values: Bounds) -> Bounds {
+        Bounds { low: self.field.round(values.low), high: self.field.round(values.high), ..values }
+    }
+
     /// Rises towards failure, for a search to climb.
     pub fn nearness(&self, value: f64) -> f64 {
         let ends = match (self.test, &self.bands) {
-            _ if value.is_nan() => return self.miss(value, 0.0).unwrap_or(f64::MIN),
+            _ if value.is_nan() => {
+                return self.miss(Bounds::exactly(value), 0.0).unwrap_or(f64::MIN);
+            }
             (Test::Between { low, high }, _) => [low, high].map(|end| end.map(|end| end.value)),
             (Test::Is(band) | Test::IsNot(band), Some(Bands { starts, .. })) => {
                 [band.checked_sub(1), Some(band)].map(|start| starts.get(start?).copied())
             }
-            _ => return self.miss(value, 0.0).unwrap_or(0.0),
+            _ => return self.miss(Bounds::exactly(value), 0.0).unwrap_or(0.0),
         };
         let outside = greater(ends[0].map(|low| low - value), ends[1].map(|high| value - high))
             .unwrap_or(0.0);
@@ -155,6 +178,7 @@ impl Judge {
 
     /// The output, given the value of what is measured.
     pub fn result(&self, value: f64) -> f64 {
+        let value = self.field.round(value);
         match &self.bands {
             _ if self.is_integer => value.round() + 0.0,
             Some(bands) if value.is_nan() => bands.without_source,

@@ -1,4 +1,7 @@
 //! Where the centroid of one term lies when it is cut off at any height.
+//!
+//! Intervals let a term be strong on one side and weak on the other, so only this shows that a
+//! symmetric term never passes its middle. It covers terms with one hill.
 
 use crate::formula::Bounds;
 use crate::lists::Collect;

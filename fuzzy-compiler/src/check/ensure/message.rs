@@ -3,19 +3,41 @@
 use std::collections::BTreeSet;
 
 use super::Refutation;
-use super::trend::allowance;
 use crate::check::wording;
 use crate::lists::Collect;
 use crate::model::{
-    Claim, Combine, Direction, End, InputId, OutputKind, Property, SNorm, System, TNorm, Test,
-    Variable,
+    Claim, Combine, Direction, End, FieldType, InputId, OutputKind, Property, SNorm, System, TNorm,
+    Test, Variable,
 };
 use crate::print::{self, number};
 
 pub fn refuted(system: &System, claim: &Claim, found: &Refutation) -> String {
+    let raised = match claim.property {
+        Property::Follows { input, .. } => found.witness.raised(input),
+        Property::Passes(_) => found.witness.inputs.clone(),
+    };
+    let beyond_its_range = |&(input, _): &(InputId, Test)| {
+        let range =
+            system.inputs[input].range().filter(|&own| own != claim.domain(system, input))?;
+        let is_outside =
+            |x: f64| x < system.fields.round(range.low) || x > system.fields.round(range.high);
+        (is_outside(found.witness.inputs[input]) || is_outside(raised[input])).then(|| {
+            let (name, range) = (&system.inputs[input].name, print::range(range));
+            format!(" (`{name}` is not clamped, so the `when` reaches beyond `{range}`)")
+        })
+    };
+    breach(system, claim, found) + &claim.when.iter().find_map(beyond_its_range).unwrap_or_default()
+}
+
+fn breach(system: &System, claim: &Claim, found: &Refutation) -> String {
     let Refutation { witness, values, takes_default } = found;
     let name = &system.outputs[claim.output].name;
-    let spell = |value: f64| wording::output_value(system, claim.output, value);
+    let spell = |value: f64| match system.field_type(Variable::Output(claim.output)) {
+        FieldType::Number if !value.is_nan() => {
+            field_number(system, Variable::Output(claim.output), value)
+        }
+        _ => wording::output_value(system, claim.output, value),
+    };
     let mut shown: BTreeSet<InputId> = system.dependencies().swap_remove(claim.output.0);
     shown.extend(claim.when.iter().map(|test| test.0));
     let for_default = "it has no value of its own there, so add a rule, change its default, or narrow the claim with `when`";
@@ -25,33 +47,38 @@ pub fn refuted(system: &System, claim: &Claim, found: &Refutation) -> String {
         {
             shown.remove(&input);
             let [from, to] = [witness.inputs[input], witness.raised(input)[input]]
-                .map(|x| wording::input_value(system, input, x));
+                .map(|x| field_value(system, input, x));
             let against =
                 if direction == Direction::Rises { Direction::Falls } else { Direction::Rises };
             let remedy = match takes_default {
                 true => "it takes its default at one of them, so add a rule, or narrow the claim with `when`".to_owned(),
-                false => format!("{}, or allow more with `within`", for_direction(system, claim)),
+                false => {
+                    let amount = if within.is_some() { "more" } else { "that much" };
+                    format!("{}, or allow {amount} with `within`", for_direction(system, claim))
+                }
             };
+            let beyond =
+                within.map(|within| format!(", by more than the {} allowed", number(within)));
+            let beyond = beyond.unwrap_or_default();
             format!(
-                "`{name}` {} from {} to {} as `{}` goes from {from} to {to}{}, by more than the {} allowed; {remedy}",
+                "`{name}` {} from {} to {} as `{}` goes from {from} to {to}{}{beyond}; {remedy}",
                 print::claim::verb(against),
                 spell(values[0]),
                 spell(values[1]),
                 system.inputs[input].name,
-                wording::at(system, &witness.inputs, shown),
-                rough(allowance(system, claim.output, within), 6),
+                place(system, &witness.inputs, shown),
             )
         }
         Property::Follows { input, .. } => {
             let inputs =
                 if values[0].is_nan() { witness.inputs.clone() } else { witness.raised(input) };
-            let at = wording::at(system, &inputs, shown);
+            let at = place(system, &inputs, shown);
             format!("`{name}` is {}{at}, so it has no direction; {for_default}", spell(f64::NAN))
         }
         Property::Passes(test) => format!(
             "`{name}` is {}{}, which breaks `{}`; {}",
             spell(values[0]),
-            wording::at(system, &witness.inputs, shown),
+            place(system, &witness.inputs, shown),
             print::claim::test(system, Variable::Output(claim.output), test),
             if *takes_default {
                 for_default
@@ -60,6 +87,34 @@ pub fn refuted(system: &System, claim: &Claim, found: &Refutation) -> String {
             },
         ),
     }
+}
+
+/// A number as its field holds it, which for an integer is every digit.
+fn field_number(system: &System, variable: Variable, value: f64) -> String {
+    match system.integer_of(variable) {
+        Some(_) => format!("{value:.0}"),
+        None => wording::float(system.fields, value),
+    }
+}
+
+fn field_value(system: &System, input: InputId, value: f64) -> String {
+    match system.field_type(Variable::Input(input)) {
+        FieldType::Number => field_number(system, Variable::Input(input), value),
+        _ => wording::input_value(system, input, value),
+    }
+}
+
+/// ` at heat = 5, load = 0.3`, or nothing if no input is `shown`.
+fn place(system: &System, fields: &[f64], shown: BTreeSet<InputId>) -> String {
+    let one = |input: InputId| {
+        format!(
+            "{} = {}",
+            system.inputs[input].name.text,
+            field_value(system, input, fields[input])
+        )
+    };
+    let list = shown.into_iter().map(one).collect_vec().join(", ");
+    if list.is_empty() { list } else { format!(" at {list}") }
 }
 
 /// The usual remedy: what the output lacks of a product and sum blend.
@@ -101,6 +156,9 @@ pub fn undecided(system: &System, claim: &Claim, excess: f64, tried: usize) -> S
         rough(bound + side * spare, digits)
     };
     let (reached, remedy) = match claim.property {
+        _ if tried == 0 && excess >= f64::MAX => {
+            return "cannot prove this within the budget: the system is too large to bound; split it, or remove the claim".to_owned();
+        }
         _ if excess >= f64::MAX && system.is_integer_only => (
             format!("it could not bound the integer results of `{name}` closely enough"),
             "leave more room, or narrow the claim with `when`",
@@ -110,7 +168,7 @@ pub fn undecided(system: &System, claim: &Claim, excess: f64, tried: usize) -> S
             "narrow the claim with `when`",
         ),
         Property::Follows { direction, within, .. } => {
-            let fall = past(allowance(system, claim.output, within), 1.0);
+            let fall = past(within.unwrap_or(0.0), 1.0);
             let verb = if direction == Direction::Rises { "falls" } else { "rises" };
             (
                 format!("it showed that `{name}` {verb} by at most {fall}"),
@@ -144,7 +202,9 @@ pub fn vacuous(system: &System, claim: &Claim, input: InputId) -> String {
     let tests =
         own.map(|test| print::claim::test(system, Variable::Input(input), test.1)).collect_vec();
     let name = &system.inputs[input].name;
-    let range = system.inputs[input].range().map(|range| format!(" in {}", print::range(range)));
+    let declared =
+        system.inputs[input].range().filter(|&range| range == claim.domain(system, input));
+    let range = declared.map(|range| format!(" in {}", print::range(range)));
     let (within, tests) = (range.unwrap_or_default(), tests.join(" and "));
     format!("no `{name}`{within} satisfies `{tests}`, so this claims nothing; change the `when`")
 }

@@ -1,10 +1,11 @@
 //! An output as its strengths in a circuit, and what it makes of them.
 
-use super::aggregate::{Aggregate, Recipe};
+use super::accuracy::magnitude;
+use super::aggregate::{Aggregate, Footprint, Recipe};
 use super::strengths::steps_of;
 use super::sweep::{is_exact, is_plain};
 use crate::check::proof::{Budget, Circuit, NodeId, Step};
-use crate::formula::Expr;
+use crate::formula::{Bounds, Expr, Linear};
 use crate::lists::{Collect, Order};
 use crate::model::{
     Combine, Conclusion, Hedge, InputId, Output, OutputId, OutputKind, Point, Range, Rule, SNorm,
@@ -12,10 +13,15 @@ use crate::model::{
 };
 use crate::outline::is_straight;
 
+/// What it costs to find a point of a curved shape: some 500 knots of 150 steps.
+const TRACING: usize = 75_000;
+
 /// One strength that the output's method reads.
 pub struct Root {
     pub node: NodeId,
     pub term: TermId,
+    /// For a term of an aggregate.
+    pub footprint: Option<Footprint>,
 }
 
 /// What a term's value is a formula of.
@@ -35,13 +41,31 @@ pub struct Worth {
     /// What the value reads, and what it costs to bound.
     pub inputs: Vec<InputId>,
     pub steps: usize,
+    /// If the value is a sum of several inputs: the sizes of its constant and of their factors.
+    addends: Option<(f64, Vec<(InputId, f64)>)>,
 }
 
 impl Worth {
     fn new(value: Expr<Unknown>, scale: f64) -> Self {
         let input = |unknown| if let Unknown::Input(input) = unknown { Some(input) } else { None };
         let inputs = value.leaves().into_iter().filter_map(input).collect_vec();
-        Self { steps: steps_of(&value), value, scale, inputs }
+        let sizes = |sum: Linear<Unknown>| {
+            let factor = |input: InputId| (input, sum.factor(&Unknown::Input(input)).abs());
+            (
+                sum.constant.abs(),
+                inputs.iter().copied().distinct().into_iter().map(factor).collect_vec(),
+            )
+        };
+        let addends = Linear::of(&value).filter(|_| inputs.len() > 1).map(sizes);
+        Self { steps: steps_of(&value), value, scale, inputs, addends }
+    }
+
+    /// In units of ε, how far apart two orders of its additions can come out. Large systems add up
+    /// all their terms in one order. Each order errs by ε ÷ 2 of the sizes for each operation.
+    pub fn reordering(&self, spans: &[Bounds]) -> f64 {
+        let Some((constant, factors)) = &self.addends else { return 0.0 };
+        let size = |&(input, factor): &(InputId, f64)| factor * magnitude(spans[input]);
+        (self.inputs.len() + 1) as f64 * (constant + factors.iter().map(size).sum::<f64>())
     }
 }
 
@@ -65,22 +89,28 @@ struct Group<'a> {
     nodes: Vec<NodeId>,
 }
 
-/// Adds the roots to the circuit.
+/// Adds the roots to the circuit. `None` if the budget runs out.
 pub fn lower<'a>(
     system: &System,
     output: OutputId,
     circuit: &mut Circuit,
     budget: &'a Budget,
-) -> (Vec<Root>, Method<'a>) {
+) -> Option<(Vec<Root>, Method<'a>)> {
     let own = &system.outputs[output];
     let groups = groups(system, output, circuit);
+    let mut footprints = Vec::new();
     let method = match &own.kind {
         OutputKind::Weighted { range, combine, terms, .. } => {
             let worth =
                 |Group { conclusion: Conclusion { term, shape_hedges, .. }, .. }: &Group| {
-                    Worth::new(formula(system, &terms[*term].meaning, shape_hedges, *range), 1.0)
+                    let value = &terms[*term].meaning;
+                    let worth = Worth::new(formula(system, value, shape_hedges, *range), 1.0);
+                    let is_traced = matches!(value, Value::Point(shape, _)
+                    if !is_straight(SNorm::Max, [(shape, &shape_hedges[..], TNorm::Min)].into_iter()));
+                    budget.spend(10 * worth.steps + if is_traced { TRACING } else { 0 });
+                    (!budget.is_spent()).then_some(worth)
                 };
-            Method::Weighted(*combine, groups.iter().map(worth).collect_vec())
+            Method::Weighted(*combine, groups.iter().map(worth).collect::<Option<_>>()?)
         }
         &OutputKind::Aggregate { range, point, sampling, ref terms } => {
             let (mut shapes, mut drawn) = (Vec::new(), Vec::new());
@@ -93,7 +123,8 @@ pub fn lower<'a>(
             let (aggregation, precision) = (own.aggregation, system.precision);
             let recipe =
                 Recipe { shapes, range, point, sampling, aggregation, is_ever_cut, precision };
-            let aggregate = Aggregate::new(&recipe, budget);
+            let aggregate = Aggregate::new(&recipe, budget)?;
+            footprints.extend(drawn.iter().map(|each| aggregate.footprint(each.0)));
             // The centroid of a sum of scaled terms is the blend of their centroids by area.
             if point == Point::Centroid && aggregation == SNorm::Sum && !is_ever_cut {
                 let worth = |&(outline, _): &(usize, TNorm)| {
@@ -111,14 +142,14 @@ pub fn lower<'a>(
     };
     let counts_each = matches!(own.kind, OutputKind::Weighted { per_rule: true, .. });
     let gather = if counts_each { SNorm::Sum } else { own.aggregation };
-    let root = |Group { conclusion, nodes, .. }: Group| {
+    let root = |(index, Group { conclusion, nodes, .. }): (usize, Group)| {
         let node = match nodes[..] {
             [only] if own.is_aggregate() => only,
             _ => circuit.step(Step::Or(gather), nodes),
         };
-        Root { node, term: conclusion.term }
+        Root { node, term: conclusion.term, footprint: footprints.get(index).copied() }
     };
-    (groups.into_iter().map(root).collect_vec(), method)
+    Some((groups.into_iter().enumerate().map(root).collect_vec(), method))
 }
 
 fn have_one_shape(a: &Conclusion, b: &Conclusion) -> bool {
@@ -171,7 +202,7 @@ fn can_gather(output: &Output, group: &Group) -> bool {
     }
 }
 
-pub fn formula(
+fn formula(
     system: &System,
     value: &Value,
     hedges: &[Hedge],

@@ -1,10 +1,11 @@
 //! Proves or refutes what `ensure` claims of every input.
 //!
-//! `gauge` bounds an output over a box of inputs. `boxes` and `columns` cut the inputs until those
-//! bounds settle a test or a direction, and `corners` settles product and sum blends at once. Only
-//! they can prove a claim. Only the interpreter can refute one: `search` asks it about their
-//! suspects, and about its own.
+//! A proof takes one of the routes of `Route`, and each rests on bounds that hold at every input:
+//! sampling proves nothing. `accuracy` says what a proof is forgiven. A refutation is an input at
+//! which `probe` has `eval` break the claim by more than any rounding. Between the two lies a narrow
+//! band of claims that stay undecided, as do those that need more than the budget.
 
+mod accuracy;
 mod aggregate;
 mod boxes;
 mod canvas;
@@ -12,17 +13,23 @@ mod columns;
 mod corners;
 mod exposure;
 mod gauge;
+mod guards;
 mod jet;
 mod judge;
 mod lone;
 mod message;
 mod method;
+mod monotone;
+mod probe;
 mod products;
 mod queue;
 pub mod reach;
+mod rows;
 mod search;
+mod senses;
 mod space;
 mod stations;
+mod strategy;
 mod strengths;
 mod sweep;
 #[cfg(test)]
@@ -35,14 +42,13 @@ use super::integer::Integers;
 use super::proof::Budget;
 use crate::diagnostic::{Diagnostic, Diagnostics, Lint, PlaceId};
 use crate::lists::Collect;
-use crate::model::{Claim, InputId, Property, System, Test, Variable};
-use gauge::Gauge;
+use crate::model::{Claim, Curve, Input, InputId, Membership, Property, Shape, System, Term};
 use judge::Judge;
-use search::{Goal, Search};
+use search::{Counterexample, Goal, ROUNDING_STEPS};
 use space::Axis;
 use trend::Trend;
 
-/// For one claim: about two seconds of unoptimised work.
+/// For one claim: about a second of unoptimised work. A proof that makes no headway stops sooner.
 pub const STEPS: usize = 50_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +65,47 @@ pub enum Verdict {
         input: InputId,
     },
 }
+
+/// The ways to a proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Route {
+    /// A test, by `boxes` with intervals alone, or with the mean-value form as well.
+    Intervals,
+    MeanValue,
+    /// The same, with the centroids of single terms from `lone`.
+    LoneCentroid,
+    /// A test or a direction, by `corners`.
+    CornerValues,
+    CornerFalls,
+    /// A direction, by the file of that name.
+    Monotone,
+    Rows,
+    Columns,
+    /// The same, with the slopes of a centroid from `exposure`.
+    Exposure,
+    /// Under `float = none`, by `whole`.
+    OrderedTable,
+    Enumeration,
+}
+
+impl Route {
+    pub const ALL: [Self; 11] = [
+        Self::Intervals,
+        Self::MeanValue,
+        Self::LoneCentroid,
+        Self::CornerValues,
+        Self::CornerFalls,
+        Self::Monotone,
+        Self::Rows,
+        Self::Columns,
+        Self::Exposure,
+        Self::OrderedTable,
+        Self::Enumeration,
+    ];
+}
+
+/// A verdict, with its route if it is `Proved`.
+pub type Decision = (Verdict, Option<Route>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refutation {
@@ -87,18 +134,15 @@ impl Witness {
     }
 }
 
+/// What one route makes of a claim.
 enum Proof {
-    Proved,
-    Refuted(Witness),
+    Proved(Route),
+    Refuted(Counterexample),
     /// The claim fails by no more than this.
     Short(f64),
 }
 
-impl Proof {
-    fn short_by(self, excess: f64) -> Self {
-        Self::Short(if let Self::Short(before) = self { before.max(excess) } else { excess })
-    }
-}
+const UNTRIED: Decision = (Verdict::Undecided { excess: f64::MAX, tried: 0 }, None);
 
 /// Adds to what the other checks `found`, and says of each claim whether it is proved.
 pub fn check(
@@ -113,9 +157,8 @@ pub fn check(
     if system.claims.is_empty() || is_fault {
         return Vec::new();
     }
-    let settle = |claim: &Claim| {
-        let verdict = integers.map(|run| whole::decide(system, claim, run));
-        let (lint, message) = match verdict.unwrap_or_else(|| decide(system, claim, STEPS)) {
+    let report = |claim: &Claim| {
+        let (lint, message) = match settle(system, claim, STEPS, integers).0 {
             Verdict::Proved => return true,
             Verdict::Refuted(how) => (None, message::refuted(system, claim, &how)),
             Verdict::Vacuous { input } => (None, message::vacuous(system, claim, input)),
@@ -126,82 +169,75 @@ pub fn check(
         found.push(Diagnostic { lint, place: claim.place, message });
         false
     };
-    system.claims.iter().map(settle).collect_vec()
+    system.claims.iter().map(report).collect_vec()
 }
 
-/// `system` has passed the other checks.
+/// `system` has passed the other checks. All the work, set-up included, comes out of `steps`.
 pub fn decide(system: &System, claim: &Claim, steps: usize) -> Verdict {
-    let axes = match axes(system, &claim.when) {
-        Ok(axes) => axes,
-        Err(input) => return Verdict::Vacuous { input },
-    };
+    settle(system, claim, steps, None).0
+}
+
+/// `decide`, with the route. Under `float = none` it takes the integer code, and `system` its drifts.
+pub fn settle(
+    system: &System,
+    claim: &Claim,
+    steps: usize,
+    integers: Option<Integers>,
+) -> Decision {
     let budget = Budget::new(steps);
+    match integers {
+        Some(run) => whole::settle(system, claim, &budget, run),
+        None => by_bounds(system, claim, &budget, None),
+    }
+}
+
+/// The greatest fall that the proof of a direction may leave, besides rounding.
+pub fn tolerance(system: &System, claim: &Claim) -> Option<f64> {
+    let Property::Follows { within, .. } = claim.property else { return None };
+    within.or_else(|| Some(trend::default_tolerance(system, claim.output, &Budget::new(STEPS))))
+}
+
+fn by_bounds(
+    system: &System,
+    claim: &Claim,
+    budget: &Budget,
+    integers: Option<Integers>,
+) -> Decision {
     match claim.property {
         Property::Passes(test) => {
-            try_test(system, &Judge::new(system, claim.output, test), &axes, &budget)
+            let judge = Judge::new(system, claim.output, test);
+            strategy::pursue(system, claim, Goal::Test(&judge), budget, integers)
         }
         Property::Follows { direction, input, within } => {
-            let measured = Variable::Output(claim.output);
-            let mut gauge = Gauge::new(system, measured, &axes, &budget);
-            let within = trend::allowance(system, claim.output, within);
-            let trend = Trend::new(system, claim.output, input, direction, within, &mut gauge);
-            pursue(system, measured, Goal::Trend(trend), gauge)
+            let trend = Trend::new(system, claim.output, input, direction, within, budget);
+            strategy::pursue(system, claim, Goal::Trend(trend), budget, integers)
         }
     }
 }
 
-fn try_test(system: &System, judge: &Judge, axes: &[Axis], budget: &Budget) -> Verdict {
-    let gauge = Gauge::new(system, judge.measured, axes, budget);
-    pursue(system, judge.measured, Goal::Test(judge), gauge)
+/// The error is an input of which no value passes the `when`.
+fn axes(system: &System, claim: &Claim) -> Result<Vec<Axis>, InputId> {
+    let axis = |input| {
+        Axis::of(system, input, claim.domain(system, input), &claim.tests_of(input)).ok_or(input)
+    };
+    InputId::all(system.inputs.len()).map(axis).collect()
 }
 
-fn axes(system: &System, when: &[(InputId, Test)]) -> Result<Vec<Axis>, InputId> {
-    let axis = |(index, input)| {
-        let tests = when.iter().filter(|test| test.0 == index).map(|test| test.1).collect_vec();
-        Axis::of(input, system.precision, &tests).ok_or(index)
-    };
-    InputId::each(&system.inputs).map(axis).collect()
+fn declared_axes(system: &System) -> Option<Vec<Axis>> {
+    InputId::each(&system.inputs)
+        .map(|(id, input)| Axis::of(system, id, input.extent(), &[]))
+        .collect()
 }
 
-/// Quick ways first. Most false claims fall to a short search, and most true ones to a short proof.
-fn pursue<'a>(system: &'a System, measured: Variable, goal: Goal<'a>, gauge: Gauge<'a>) -> Verdict {
-    let (budget, mut search) = (gauge.budget, Search::new(system, measured, goal, gauge));
-    let steps = budget.left();
-    let after = |percent: usize| budget.left().saturating_sub(steps / 100 * percent);
-    let prove = |search: &mut Search<'a>, reserve: usize| match goal {
-        Goal::Test(judge) => boxes::prove(judge, search, reserve),
-        Goal::Trend(trend) => columns::prove(trend, search, reserve),
+/// What it costs to lay a system out once: as axes and a circuit, or for the interpreter.
+fn setup_steps(system: &System) -> usize {
+    let term = |term: &Term<Membership>| match &term.meaning {
+        Membership::Fixed(Shape { curve: Curve::Polyline(vertices), .. }) => 500 * vertices.len(),
+        Membership::Fixed(_) => 3000,
+        Membership::Moving(shape) => 10_000 * shape.parameters.len(),
     };
-    let mut proof = prove(&mut search, after(1));
-    if let Proof::Short(_) = proof {
-        // Boxes have little hope of a direction that corners could settle, and much of a bound.
-        let share = if let Goal::Trend(_) = goal { 70 } else { 15 };
-        proof = by_corners(goal, &mut search, after(share)).unwrap_or(proof);
-    }
-    if let Proof::Short(_) = proof {
-        proof = match search.hunt(after(3)) {
-            Some(witness) => Proof::Refuted(witness),
-            None => prove(&mut search, steps / 7),
-        };
-    }
-    let witness = match proof {
-        Proof::Proved => return Verdict::Proved,
-        Proof::Refuted(witness) => witness,
-        Proof::Short(excess) => match search.hunt(steps / 20) {
-            Some(witness) => witness,
-            None => return Verdict::Undecided { excess, tried: search.tried },
-        },
-    };
-    Verdict::Refuted(search.polish(witness, steps / 20))
-}
-
-fn by_corners(goal: Goal, search: &mut Search, reserve: usize) -> Option<Proof> {
-    let trend = if let Goal::Trend(trend) = goal { Some(trend) } else { None };
-    let corners = corners::survey(&mut search.gauge, trend, reserve)?;
-    let holds = match goal {
-        Goal::Test(judge) => judge.excess(&search.gauge, &corners.outcome).is_none(),
-        Goal::Trend(trend) => corners.fall <= trend.allowed,
-    };
-    let mut witnesses = corners.suspects.iter().filter_map(|suspect| search.confirm(suspect));
-    if holds { Some(Proof::Proved) } else { witnesses.next().map(Proof::Refuted) }
+    let input = |input: &Input| ROUNDING_STEPS + input.shapes().iter().map(term).sum::<usize>();
+    let atoms =
+        system.rules.iter().map(|rule| 1 + rule.conclusions.len() + rule.condition.atoms().len());
+    system.inputs.iter().map(input).sum::<usize>() + 40 * atoms.sum::<usize>()
 }

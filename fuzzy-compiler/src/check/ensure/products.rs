@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::accuracy::DEGREE_UNITS;
 use super::gauge::Gauge;
 use super::stations::Station;
 use crate::check::proof::{Budget, Node, NodeId, Step};
@@ -49,18 +50,23 @@ pub struct Products {
     read_until: Vec<usize>,
     /// Whether a cap had to act in the last evaluation.
     pub is_capped: bool,
+    /// 1, and the rounding of a strength. A cap that cuts off no more than that is such rounding.
+    ceiling: f64,
 }
 
 impl Products {
-    /// `None` unless the gauge's roots are of that form. `last` is the input to place last.
-    pub fn of(gauge: &Gauge, last: Option<InputId>) -> Option<Self> {
+    /// `None` unless the gauge's roots are of that form, and `reserve` steps are left. `last` is the input to place last.
+    pub fn of(gauge: &Gauge, last: Option<InputId>, reserve: usize) -> Option<Self> {
         let (circuit, live) = (&gauge.strengths.circuit, gauge.whole().1);
         let nodes = circuit.nodes.len();
         let mut reads: Vec<BTreeSet<InputId>> = vec![BTreeSet::new(); nodes];
         for &node in live.iter() {
             let behind = circuit.operands(node).iter().flat_map(|&operand| &reads[operand]);
             reads[node] = behind.chain(gauge.strengths.inputs(node)).copied().collect();
-            gauge.budget.spend(30 + 20 * circuit.operands(node).len());
+            gauge.budget.spend(30 + 20 * circuit.operands(node).len() + 10 * reads[node].len());
+            if gauge.budget.left() <= reserve {
+                return None;
+            }
         }
         let mut found = Self {
             inputs: Vec::new(),
@@ -73,6 +79,7 @@ impl Products {
             known_from: vec![0; nodes],
             read_until: vec![0; nodes],
             is_capped: false,
+            ceiling: 1.0 + DEGREE_UNITS * gauge.accuracy.unit,
         };
         let mut needed: BTreeSet<NodeId> = gauge.roots.iter().map(|root| root.node).collect();
         let everything: BTreeSet<InputId> =
@@ -223,7 +230,7 @@ impl Products {
                 Gate::Factor => self.values[*node],
                 Gate::Sum => std::mem::replace(&mut self.gathered[*node], ZERO),
                 Gate::Cap(capped) => {
-                    self.is_capped |= self.values[*capped].plain > 1.0 + 1e-6;
+                    self.is_capped |= self.values[*capped].plain > self.ceiling;
                     self.values[*capped]
                 }
                 Gate::Product(weight, operands) => {

@@ -1,9 +1,10 @@
 //! Proves how far an output's own values reach, within the declared ranges.
 
 use super::judge::Judge;
-use super::{Verdict, axes, try_test};
+use super::search::Goal;
+use super::{Verdict, strategy};
 use crate::check::proof::Budget;
-use crate::model::{End, OutputId, System, Test};
+use crate::model::{Claim, End, OutputId, Property, System, Test};
 
 /// A value that an output takes, and a bound that it never passes.
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ pub fn extreme(
         let bound = format!("{}e{decade}", side * count + 0.0).parse().ok()?;
         let test = Test::ending(side, End { value: bound, is_strict: false });
         let granted = budget.left().div_ceil(2).max(steps / 8);
-        match budget.lend(granted, |share| try_own_values(system, output, test, share))? {
+        match budget.lend(granted, |share| try_own_values(system, output, test, share)) {
             Verdict::Proved => return Some(Extreme { seen, bound }),
             Verdict::Refuted(found) if side * found.values[0] > side * seen => {
                 seen = found.values[0]
@@ -42,20 +43,17 @@ pub fn extreme(
 
 /// Whether the output is ever this variant or bool, other than by default.
 pub fn takes(system: &System, output: OutputId, variant: usize, steps: usize) -> Option<bool> {
-    match try_own_values(system, output, Test::IsNot(variant), &Budget::new(steps))? {
+    match try_own_values(system, output, Test::IsNot(variant), &Budget::new(steps)) {
         Verdict::Proved => Some(false),
         Verdict::Refuted(_) => Some(true),
         _ => None,
     }
 }
 
-fn try_own_values(
-    system: &System,
-    output: OutputId,
-    test: Test,
-    budget: &Budget,
-) -> Option<Verdict> {
+fn try_own_values(system: &System, output: OutputId, test: Test, budget: &Budget) -> Verdict {
     let mut judge = Judge::new(system, output, test);
     judge.counts_default = false;
-    Some(try_test(system, &judge, &axes(system, &[]).ok()?, budget))
+    let (when, place, docs, levels) = Default::default();
+    let claim = Claim { output, property: Property::Passes(test), when, place, docs, levels };
+    strategy::pursue(system, &claim, Goal::Test(&judge), budget, None).0
 }

@@ -1,61 +1,100 @@
 //! The inputs that a claim is about, and how a box of them is cut.
+//!
+//! An axis holds the values of one input as the rules see them: converted to the float type of the
+//! arithmetic, and clamped. A counterexample must be a value of the *field*, which can differ. In
+//! `f32`, `coins < 50_000_000` ends at the field 49,999,999, which the rules see as 50,000,000.
+//!
+//! An open `when` makes an axis reach to the largest float, so beyond the declared range it is cut
+//! and searched on a logarithmic scale.
 
 use crate::formula::{Bounds, Precision};
 use crate::lists::Collect;
-use crate::model::{Curve, Input, Range, Shape, Test};
+use crate::model::{Curve, Input, InputId, InputKind, Range, Shape, System, Test};
 
 /// The values of one input that pass a claim's `when`.
 pub struct Axis {
     grain: Grain,
-    /// Both ends are values of the axis.
+    /// Both ends are values of the axis. They lie off its grain where a clamp puts them there.
     pub span: Bounds,
-    /// Where a term bends or jumps, ascending.
+    /// The least and the greatest value of the field.
+    fields: Bounds,
+    precision: Precision,
+    clamp: Range,
+    /// Where the input's features lie: its declared range, if that is finite.
+    core: Range,
+    /// The values at or beside each place where a term bends or jumps, ascending.
     cuts: Vec<f64>,
-    /// The ends, the cuts and the peaks: where counterexamples tend to lie. Ascending.
+    /// Those, the ends, the values at or beside each landmark, and a few beyond the core. Ascending.
     pub stations: Vec<f64>,
 }
 
 enum Grain {
+    /// With the type of the field.
     Float(Precision),
-    /// An integer field, as the floats that it becomes.
+    /// An integer field, as the floats of the arithmetic that it becomes.
     Whole(Precision),
     /// A bool or an enum, with the variants that are left out.
     Named(Vec<usize>),
 }
 
-impl Axis {
-    /// `None` if no value passes all `tests`.
-    pub fn of(input: &Input, precision: Precision, tests: &[Test]) -> Option<Self> {
-        let Range { mut low, mut high } = input.extent();
-        let grain = match input.integer.map(|own| own.range(precision)) {
-            _ if input.range().is_none() => Grain::Named(Vec::new()),
-            Some(own) => {
-                (low, high) = (low.max(own.low).ceil(), high.min(own.high).floor());
-                Grain::Whole(precision)
-            }
-            None => Grain::Float(precision),
+impl Grain {
+    /// The nearest value on one `side` of `x`, or `x` itself.
+    fn beside(&self, x: f64, side: f64) -> f64 {
+        let (precision, outwards) = match *self {
+            Self::Float(precision) => (precision, side * x),
+            Self::Whole(precision) => (precision, (side * x).ceil()),
+            Self::Named(_) => (Precision::Double, (side * x).ceil()),
         };
-        let finite =
-            |end: f64| precision.round(end).clamp(-precision.largest(), precision.largest());
-        let span = Bounds::new(finite(low), finite(high));
-        let mut axis = Self { grain, span, cuts: Vec::new(), stations: Vec::new() };
-        tests.iter().for_each(|test| axis.restrict(test, precision));
-        axis.span = axis.tightened(axis.span)?;
+        let near = precision.round(outwards);
+        side * if near < outwards { precision.next_up(near) } else { near }
+    }
+}
 
-        let shapes = input.shapes().iter().filter_map(|term| term.meaning.fixed()).collect_vec();
-        let mut bends = shapes.iter().flat_map(|shape| corners(shape, precision)).collect_vec();
-        if let Grain::Whole(_) = axis.grain {
-            bends = bends.iter().flat_map(|bend| [bend.floor(), bend.ceil()]).collect_vec();
+impl Axis {
+    /// The values of `domain` that pass all `tests`; `None` if there are none.
+    pub fn of(system: &System, input: InputId, domain: Range, tests: &[Test]) -> Option<Self> {
+        let (input, precision) = (&system.inputs[input], system.precision);
+        let rounded =
+            Range { low: precision.round(domain.low), high: precision.round(domain.high) };
+        let is_clamped = !matches!(input.kind, InputKind::Number { clamp: false, .. });
+        let grain = match input.integer {
+            _ if input.range().is_none() => Grain::Named(Vec::new()),
+            Some(_) => Grain::Whole(precision),
+            None => Grain::Float(system.fields),
+        };
+        // The first field beyond a clamp stands for all the others there.
+        let [low, high] = [(domain.low, -1.0), (domain.high, 1.0)].map(|(end, side)| match grain {
+            _ if is_clamped => grain.beside(precision.round(end), side),
+            Grain::Float(fields) => fields.round(end),
+            _ => side * (side * end).floor(),
+        });
+        let held = values_of_type(input, system.fields);
+        let mut axis = Self {
+            grain,
+            span: Bounds::UNKNOWN,
+            fields: Bounds::new(low.max(held.low), high.min(held.high)),
+            precision,
+            clamp: if is_clamped { rounded } else { Range::EVERYTHING },
+            core: Some(input.extent()).filter(|own| own.width().is_normal()).unwrap_or(Range::UNIT),
+            cuts: Vec::new(),
+            stations: Vec::new(),
+        };
+        tests.iter().for_each(|test| axis.restrict(test));
+        axis.fields = axis.tightened(axis.fields)?;
+        axis.span = Bounds::new(axis.seen(axis.fields.low), axis.seen(axis.fields.high));
+        // Past 2⁵³ a strict end has no `f64` of its own, so the field stays inside the span.
+        for (end, side) in tests.iter().flat_map(|test| test.ends()).filter(|end| end.0.is_strict) {
+            let last = if side > 0.0 { &mut axis.fields.high } else { &mut axis.fields.low };
+            if *last == end.value {
+                *last = side * (side * *last).next_down();
+            }
         }
-        axis.cuts = axis.among(bends.into_iter());
-        let landmarks = shapes.iter().flat_map(|shape| shape.curve.landmarks());
-        let ends = [axis.span.low, axis.span.high];
-        axis.stations = axis.among(landmarks.chain(ends).chain(axis.cuts.iter().copied()));
+        axis.mark(input);
         Some(axis)
     }
 
-    fn restrict(&mut self, test: &Test, precision: Precision) {
-        let Bounds { low, high, .. } = &mut self.span;
+    fn restrict(&mut self, test: &Test) {
+        let Bounds { low, high, .. } = &mut self.fields;
         match (*test, &mut self.grain) {
             (Test::Is(variant), _) => {
                 (*low, *high) = (low.max(variant as f64), high.min(variant as f64))
@@ -65,11 +104,40 @@ impl Axis {
         }
         for (end, side) in test.ends() {
             let last = match (&self.grain, end.is_strict) {
-                (Grain::Whole(_), _) => precision.round(end.last_whole(side)),
-                (_, true) => precision.next_down(precision.round(end.value * side)),
-                (_, false) => precision.round(end.value * side),
+                (Grain::Float(fields), true) => fields.next_down(fields.round(end.value * side)),
+                (Grain::Float(fields), false) => fields.round(end.value * side),
+                _ => end.last_whole(side),
             };
             if side > 0.0 { *high = high.min(last) } else { *low = low.max(-last) }
+        }
+    }
+
+    /// Finds the cuts and the stations.
+    fn mark(&mut self, input: &Input) {
+        let shapes = input.shapes().iter().filter_map(|term| term.meaning.fixed()).collect_vec();
+        let bends = shapes.iter().flat_map(|shape| corners(shape, self.precision));
+        self.cuts = self.around(bends.chain([self.core.low, self.core.high]));
+        let landmarks = shapes.iter().flat_map(|shape| shape.curve.landmarks());
+        let outposts =
+            [1.0, 2.0, 4.0, 16.0, 256.0, 1e5, 1e10, 1e20].into_iter().flat_map(|widths| {
+                [-1.0, 1.0].map(|side| self.core.middle() + side * widths * self.core.width())
+            });
+        let ends = [f64::NEG_INFINITY, f64::INFINITY];
+        let places = landmarks.chain(outposts).chain(ends).chain(self.cuts.iter().copied());
+        self.stations = self.around(places);
+    }
+
+    /// What the rules see of a value of the field.
+    pub fn seen(&self, field: f64) -> f64 {
+        self.precision.round(field).clamp(self.clamp.low, self.clamp.high) + 0.0
+    }
+
+    /// A value of the field that passes the `when`, for a value of the axis.
+    pub fn field(&self, x: f64) -> f64 {
+        match x {
+            _ if x <= self.span.low => self.fields.low,
+            _ if x >= self.span.high => self.fields.high,
+            _ => x,
         }
     }
 
@@ -87,8 +155,15 @@ impl Axis {
         }
     }
 
-    fn among(&self, places: impl Iterator<Item = f64>) -> Vec<f64> {
-        let mut found = places.filter(|x| !x.is_nan()).map(|x| self.nearest(x)).collect_vec();
+    /// The values of the axis at each place, or else on both sides of it. Ascending.
+    fn around(&self, places: impl Iterator<Item = f64>) -> Vec<f64> {
+        let mut found = Vec::new();
+        for x in places.filter(|x| !x.is_nan()).map(|x| self.precision.round(x)) {
+            for beside in [-1.0, 1.0].map(|side| self.grain.beside(x, side)) {
+                let held = beside.clamp(self.span.low, self.span.high) + 0.0;
+                found.push(if self.is_number() { held } else { self.nearest(held) });
+            }
+        }
         found.sort_by(f64::total_cmp);
         found.dedup();
         found
@@ -100,29 +175,48 @@ impl Axis {
 
     /// A value of the axis that is at or near `x`.
     pub fn nearest(&self, x: f64) -> f64 {
-        let x = x.clamp(self.span.low, self.span.high);
+        let Bounds { low, high, .. } = self.span;
         match self.grain {
-            Grain::Float(precision) => precision.round(x) + 0.0,
-            Grain::Whole(precision) => precision.round(x.round()) + 0.0,
+            Grain::Float(precision) => precision.round(x).clamp(low, high) + 0.0,
+            Grain::Whole(precision) => precision.round(x.round()).clamp(low, high) + 0.0,
             Grain::Named(_) => {
-                let from = Bounds::new(x.round(), self.span.high);
-                self.tightened(from).map_or(self.span.high, |rest| rest.low)
+                let from = Bounds::new(x.clamp(low, high).round(), high);
+                self.tightened(from).map_or(high, |rest| rest.low)
             }
         }
     }
 
     /// The value that lies `share` of the way through `span`.
     pub fn at(&self, span: Bounds, share: f64) -> f64 {
-        self.nearest((span.low * (1.0 - share) + span.high * share).clamp(span.low, span.high))
+        self.nearest(span.low * (1.0 - share) + span.high * share).clamp(span.low, span.high)
+    }
+
+    fn after(&self, x: f64) -> f64 {
+        self.grain.beside(x.next_up(), 1.0)
     }
 
     /// Whether no value lies between the ends of `span`.
     pub fn is_step(&self, span: Bounds) -> bool {
-        match self.grain {
-            Grain::Float(precision) => precision.next_up(span.low) >= span.high,
-            Grain::Whole(precision) => precision.next_up(span.low).max(span.low + 1.0) >= span.high,
-            Grain::Named(_) => span.low + 1.0 >= span.high,
+        self.after(span.low) >= span.high
+    }
+
+    /// What counts as a long way near `x`: the whole span, unless that reaches far beyond the core.
+    pub fn scale_at(&self, x: f64) -> f64 {
+        let local = self.core.width() + (x - self.core.middle()).abs();
+        local.min(self.span.high - self.span.low).clamp(f64::MIN_POSITIVE, f64::MAX)
+    }
+
+    /// The middle of a span, on a scale that is even inside the core and logarithmic beyond it.
+    pub fn middle(&self, span: Bounds) -> f64 {
+        let (origin, unit) = (self.core.middle(), self.core.width());
+        if span.high - span.low <= 4.0 * unit {
+            return span.low.midpoint(span.high);
         }
+        let far = f64::MAX / 4.0;
+        let place = |x: f64| ((x - origin) / unit).clamp(-far, far).asinh();
+        let middle = origin + unit * place(span.low).midpoint(place(span.high)).sinh();
+        // Far out, a narrow span is lost in the rounding of the logarithm.
+        if span.low < middle && middle < span.high { middle } else { span.low.midpoint(span.high) }
     }
 
     /// The least by which a search can usefully move along it.
@@ -140,14 +234,17 @@ impl Axis {
         if self.is_step(span) {
             return [Bounds::exactly(span.low), Bounds::exactly(span.high)];
         }
-        let middle = span.low.midpoint(span.high);
         if !self.is_number() {
+            let middle = span.low.midpoint(span.high);
             let halves = [(span.low, middle.floor()), (middle.floor() + 1.0, span.high)];
             return halves
                 .map(|(low, high)| self.tightened(Bounds::new(low, high)).unwrap_or(span));
         }
         let cuts = strictly_inside(&self.cuts, span);
-        let cut = cuts.get(cuts.len() / 2).copied().unwrap_or_else(|| self.nearest(middle));
+        let cut = cuts.get(cuts.len() / 2).copied().unwrap_or_else(|| {
+            let middle = self.nearest(self.middle(span));
+            if span.low < middle && middle < span.high { middle } else { self.after(span.low) }
+        });
         [Bounds::new(span.low, cut), Bounds::new(cut, span.high)]
     }
 
@@ -156,8 +253,7 @@ impl Axis {
         if !self.is_number() {
             return vec![self.span.low];
         }
-        let width = (self.span.high - self.span.low).clamp(f64::MIN_POSITIVE, f64::MAX);
-        let coarsest = width.min(1e3 * x.abs().max(1.0)).log10().ceil() as i32;
+        let coarsest = self.scale_at(x).min(1e3 * x.abs().max(1.0)).log10().ceil() as i32;
         let multiples = (coarsest - 8..=coarsest).rev().flat_map(|power| {
             [10.0, 5.0].into_iter().flat_map(move |step| {
                 let count = x / (step * 10f64.powi(power - 1));
@@ -176,6 +272,15 @@ impl Axis {
         }
         found
     }
+}
+
+/// From the least value of a field's type to the greatest that an `f64` can name.
+fn values_of_type(input: &Input, fields: Precision) -> Range {
+    let Some(integer) = input.integer else {
+        return Range { low: -fields.largest(), high: fields.largest() };
+    };
+    let Range { low, high } = integer.range(Precision::Double);
+    Range { low, high: if integer.holds(high) { high } else { high.next_down() } }
 }
 
 fn is_short(value: f64) -> bool {

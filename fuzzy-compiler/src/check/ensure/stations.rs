@@ -1,5 +1,9 @@
 //! The degrees that one input gives, as a few vectors between which they are all but straight.
+//!
+//! A function whose slopes lie in an interval strays from its chord by at most a quarter of that
+//! interval's width. Straight terms stray only by their own relative rounding, which is not counted.
 
+use super::accuracy::{DEGREE_UNITS, unit};
 use super::gauge::Gauge;
 use crate::check::proof::NodeId;
 use crate::formula::Bounds;
@@ -26,12 +30,13 @@ pub struct Stations {
 
 impl Stations {
     /// `factors` read only `input`. Their errors are kept to about `tolerance` of their sum; `None`
-    /// if that takes too many stations.
+    /// if that takes too many stations, or would leave less than `reserve` steps.
     pub fn of(
         gauge: &mut Gauge,
         input: InputId,
         factors: &[NodeId],
         tolerance: f64,
+        reserve: usize,
     ) -> Option<Self> {
         const MOST_PIECES: usize = 4000;
         let (axis, live) = (&gauge.axes[input], gauge.strengths.circuit.behind(factors));
@@ -41,7 +46,7 @@ impl Stations {
         let mut found = Self { all: Vec::new(), least_sum: f64::INFINITY, error: 0.0 };
         let (mut waiting, mut pieces) = (vec![axis.span], Vec::new());
         while let Some(span) = waiting.pop() {
-            if pieces.len() > MOST_PIECES || gauge.budget.is_spent() {
+            if pieces.len() > MOST_PIECES || gauge.budget.left() <= reserve {
                 return None;
             }
             if axis.has_cut_in(span) || !(axis.is_number() || span.is_exact()) {
@@ -66,8 +71,10 @@ impl Stations {
             let (least, most) =
                 ends.fold((0.0, 0.0), |(least, most), end| (least + end.low, most + end.high));
             let error: f64 = errors.iter().sum();
-            let is_rounding = error <= 64.0 * strengths.circuit.precision.epsilon() * most;
-            if error <= tolerance * least || is_rounding {
+            // Cutting further would not shrink this. Its errors are kept like any others.
+            let is_rounding =
+                error <= DEGREE_UNITS.powi(2) * unit(strengths.circuit.precision) * most;
+            if tolerance == f64::INFINITY || error <= tolerance * least || is_rounding {
                 found.least_sum = found.least_sum.min(least);
                 found.error = found.error.max(if is_rounding { 0.0 } else { error / least });
                 pieces.push((span, errors));
@@ -76,6 +83,7 @@ impl Stations {
             }
         }
         for (span, errors) in pieces {
+            gauge.budget.spend(50 + 10 * factors.len());
             for x in [span.low, span.high] {
                 if found.all.last().is_none_or(|last| last.x != Some(x)) {
                     spans[input] = Bounds::exactly(x);

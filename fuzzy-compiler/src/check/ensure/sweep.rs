@@ -36,6 +36,7 @@ pub fn has_lines(aggregation: SNorm) -> bool {
 }
 
 impl Canvas<'_> {
+    /// It stops short if the budget runs out, and then means nothing.
     pub fn mass(&self, strokes: &[Stroke], over: Range<f64>, roughness: Roughness) -> Mass {
         // The other aggregations cap what passes 1.
         let is_low = || self.peak <= 1.0 && strokes.iter().all(|each| each.strength <= 1.0);
@@ -53,6 +54,7 @@ impl Canvas<'_> {
             present: Vec::new(),
             mass: Mass::default(),
             steps: 10,
+            most_steps: self.budget.left(),
         };
         for together in strokes.chunks(if alone { 1 } else { strokes.len().max(1) }) {
             sweep.strokes = together;
@@ -78,11 +80,13 @@ struct Sweep<'a> {
     present: Vec<(Stroke, &'a Patch)>,
     mass: Mass,
     steps: usize,
+    most_steps: usize,
 }
 
 impl<'a> Sweep<'a> {
     fn visit(&mut self, node: &'a Node) {
-        if node.to <= self.over.start || node.from >= self.over.end {
+        if node.to <= self.over.start || node.from >= self.over.end || self.steps > self.most_steps
+        {
             return;
         }
         node.meet(self.strokes, &mut self.present);
@@ -163,6 +167,9 @@ impl<'a> Sweep<'a> {
             (scale * patch.left, scale * patch.right)
         };
         let mut kinks = vec![first, last];
+        if self.present.len().pow(2) > self.most_steps / 8 {
+            return self.steps += self.most_steps;
+        }
         for own in &self.present {
             let (left, right) = line(own);
             let rivals = if matches!(self.aggregation, SNorm::Max) {
@@ -186,6 +193,9 @@ impl<'a> Sweep<'a> {
         let adds_up = matches!(self.aggregation, SNorm::BoundedSum | SNorm::NormalizedSum);
         let mut before = None;
         for share in kinks {
+            if self.steps > self.most_steps {
+                return;
+            }
             let here =
                 (share, self.height(if adds_up { SNorm::Sum } else { self.aggregation }, share));
             match (before.replace(here), self.aggregation) {
@@ -251,6 +261,9 @@ impl<'a> Sweep<'a> {
         let stairs = pieces((high - low) / self.roughness.height);
         let share = |stair: usize| first + (last - first) * stair as f64 / stairs;
         for stair in 0..stairs as usize {
+            if self.steps > self.most_steps {
+                return;
+            }
             let (a, b) = (share(stair), share(stair + 1));
             let (low, high) = self.heights(
                 |patch| patch.at(a).min(patch.at(b)),

@@ -3,7 +3,8 @@
 
 use quote::quote;
 
-use super::{STEPS, Verdict, decide};
+use super::{Decision, Route, STEPS, Verdict, decide, settle, tolerance};
+use crate::model::{Guard, OutputId, Precision, System};
 
 const MIN: &str = "and = min";
 const PRODUCT: &str = "and = product, aggregation = sum";
@@ -48,12 +49,31 @@ fn grid(inputs: usize, terms: usize, shapes: fn(usize) -> String, method: &str) 
     )
 }
 
-/// In a part of the budget.
-fn verdict(options: &str, items: &str, claim: &str) -> Verdict {
+/// As it is written: no check has chosen its arithmetic.
+fn system(options: &str, items: &str, claim: &str) -> System {
     let source = format!("#[options({options})] system S {{ {items} ensure {claim}; }}");
     let definition = crate::read(source.parse().unwrap()).0.remove(0);
     assert!(!definition.diagnostics.has_errors(), "{:?}", definition.diagnostics);
-    decide(&definition.system, &definition.system.claims[0], STEPS / 3)
+    definition.system
+}
+
+/// In a part of the budget.
+fn decision(system: &System) -> Decision {
+    settle(system, &system.claims[0], STEPS / 3, None)
+}
+
+fn verdict(options: &str, items: &str, claim: &str) -> Verdict {
+    decision(&system(options, items, claim)).0
+}
+
+fn route(options: &str, items: &str, claim: &str) -> Option<Route> {
+    decision(&system(options, items, claim)).1
+}
+
+/// The inputs of a refutation, and the output there.
+fn counterexample(verdict: Verdict) -> (Vec<f64>, [f64; 2]) {
+    let Verdict::Refuted(found) = verdict else { panic!("not refuted: {verdict:?}") };
+    (found.witness.inputs, found.values)
 }
 
 fn is_refuted(verdict: Verdict) -> bool {
@@ -122,9 +142,255 @@ fn the_generated_docs_say_which_claims_are_proved() {
             /// Never in reverse.
             ensure y >= 0 when not on and x in 0..=0.5;
             ensure y falls with x within 1;
+            ensure y rises with x when x > 0.25;
+            ensure y < 4;
         }
     });
     let docs = expansion.to_string();
-    assert!(docs.contains("- Proved: `y >= 0 when not on and x in 0..=0.5`. Never in reverse."));
-    assert!(docs.contains("- **Not proved**: `y falls with x within 1`."));
+    for lines in [
+        "- Proved: `y >= 0 when not on and x in 0..=0.5`. Never in reverse.\\n  \
+         - Region: `x in 0..=0.5`, `not on`.\\n  \
+         - Tolerance: the accuracy of the result at that input.",
+        "- **Not proved**: `y falls with x within 1`.",
+        "- Region: `x > 0.25 and x <= 1`.\\n  - Tolerance: 0.003 against the direction, and the",
+        "- Proved: `y < 4`. \\n  - Region: `x in 0..=1`.\\n  - Tolerance: none.",
+    ] {
+        assert!(docs.contains(lines), "{lines} is not in {docs}");
+    }
+}
+
+const FLOATS: [&str; 2] = ["float = f32", "float = f64"];
+
+/// A blend that is `values` at 0, 50 and 100, and straight between.
+fn line_through(values: [f64; 3]) -> String {
+    let [near, mid, far] = values;
+    format!(
+        "input x in 0..=100 evenly {{ near, mid, far }}
+         output y by blend {{ a: {near:e}, b: {mid:e}, c: {far:e} }}
+         rules {{ if x is near then y is a; if x is mid then y is b; if x is far then y is c; }}"
+    )
+}
+
+#[test]
+fn a_large_value_lends_no_slack_to_small_ones() {
+    for (float, veto) in FLOATS.into_iter().flat_map(|it| [(it, -1e6), (it, -1e15), (it, -1e30)]) {
+        let spot = line_through([veto, 1.0, 0.2]);
+        for claim in ["y <= 0.1", "y <= 0.999999", "y rises with x within 0", "y rises with x"] {
+            assert!(is_refuted(verdict(float, &spot, claim)), "{claim} beside {veto}, {float}");
+        }
+        for claim in ["y <= 1", "y >= 0.2 when x >= 50", "y falls with x within 0 when x >= 50"] {
+            assert_eq!(verdict(float, &spot, claim), Verdict::Proved, "{claim} beside {veto}");
+        }
+    }
+}
+
+#[test]
+fn an_offset_lends_no_slack_to_a_plain_value() {
+    // These are two floats apart in `f32`.
+    let steps = line_through([1e6, 1e6 + 0.125, 1e6]);
+    assert_eq!(counterexample(verdict("float = f32", &steps, "y <= 1e6")).1[0], 1e6 + 0.125);
+    assert_eq!(verdict("float = f32", &steps, "y <= 1000000.125"), Verdict::Proved);
+}
+
+#[test]
+fn a_faint_degree_has_a_faint_slack() {
+    let tail = "input x in 0..=10 { near: gaussian(0, 1) } output y: degree;
+                rules { if x is near then y; }";
+    // exp(−32) is 1.2664e-14.
+    assert_eq!(verdict(MIN, tail, "y <= 1.27e-14 when x >= 8"), Verdict::Proved);
+    assert!(is_refuted(verdict(MIN, tail, "y <= 1.26e-14 when x >= 8")));
+}
+
+#[test]
+fn a_formula_lends_no_slack_from_where_it_does_not_fire() {
+    let lamp = "input d in 0.001..=100 { near: falling(1, 2), far: rising(1, 2) }
+                output gain by blend { full: 100, fade: 100 / (d * d) }
+                rules { if d is near then gain is full; if d is far then gain is fade; }";
+    for float in FLOATS {
+        for claim in ["gain rises with d", "gain rises with d within 0", "gain >= 50"] {
+            assert!(is_refuted(verdict(float, lamp, claim)), "{claim}, {float}");
+        }
+        for claim in ["gain falls with d", "gain falls with d within 0", "gain in 0.01..=100"] {
+            assert_eq!(verdict(float, lamp, claim), Verdict::Proved, "{claim}, {float}");
+        }
+        // It takes the values from 0.01 to 100, though `fade` reaches 1e8.
+        let system = system(float, lamp, "gain falls with d");
+        let tolerance = tolerance(&system, &system.claims[0]).unwrap();
+        assert!((0.099..=0.1).contains(&tolerance), "{tolerance}");
+    }
+}
+
+#[test]
+fn without_within_any_real_fall_refutes_a_direction() {
+    let reversed = "input e in -100..=100 {
+                        a: falling(-100, -1), b: triangle(-100, -1, 1), c: triangle(-1, 1, 100), d: rising(1, 100)
+                    }
+                    output u by blend { a: -1000, b: 0.9, c: -0.9, d: 1000 }
+                    rules { if e is a then u is a; if e is b then u is b; if e is c then u is c; if e is d then u is d; }";
+    let (_, [before, after]) = counterexample(verdict(PRODUCT, reversed, "u rises with e"));
+    assert!(0.9 >= before && before > after && after >= -0.9, "{before} to {after}");
+    assert_eq!(verdict(PRODUCT, reversed, "u rises with e within 1.8"), Verdict::Proved);
+    assert!(is_refuted(verdict(PRODUCT, reversed, "u rises with e within 1.799")));
+}
+
+#[test]
+fn a_when_on_an_unclamped_input_is_taken_at_its_word() {
+    let heater = "input temp in 0..=300 { cold: trapezoid(0, 0, 200, 250), hot: trapezoid(200, 250, 300, 300) }
+                  output duty by blend default 50 { off: 0, full: 100 }
+                  rules { if temp is cold then duty is full; if temp is hot then duty is off; }";
+    for float in FLOATS {
+        let free = &format!("{float}, clamp = false");
+        for claim in ["duty <= 0 when temp >= 260", "duty <= 0 when temp in 260..=301"] {
+            let (inputs, values) = counterexample(verdict(free, heater, claim));
+            assert!(inputs[0] > 300.0 && values[0] == 50.0, "{inputs:?}");
+        }
+        assert!(counterexample(verdict(free, heater, "duty >= 100 when temp < 100")).0[0] < 0.0);
+        assert!(is_refuted(verdict(free, heater, "duty falls with temp when temp >= 0")));
+        for claim in [
+            "duty <= 0 when temp in 260..=300",
+            "duty in 50..=50 when temp > 400",
+            "duty falls with temp",
+        ] {
+            assert_eq!(verdict(free, heater, claim), Verdict::Proved, "{claim}");
+        }
+        assert_eq!(verdict(float, heater, "duty <= 0 when temp >= 260"), Verdict::Proved);
+    }
+}
+
+#[test]
+fn a_formula_that_overflows_far_out_gives_the_default() {
+    let square =
+        "input x in 0..=10 { any: rising(0, 1) } output y by blend default 0 { square: x * x }
+                  rules { if x is any then y is square; }";
+    let free = "float = f32, clamp = false";
+    let (inputs, values) = counterexample(verdict(free, square, "y >= 1 when x >= 1"));
+    assert!(inputs[0].powi(2) > f32::MAX.into() && values[0] == 0.0, "{inputs:?}");
+    assert_eq!(verdict(free, square, "y >= 1 when x in 1..=1e18"), Verdict::Proved);
+}
+
+#[test]
+fn a_witness_is_a_value_of_its_field_inside_the_when() {
+    let bank = "input coins: u32 in 0..=100_000_000 { rich: rectangle(50_000_000, 100_000_000) }
+                output taxed: bool above 0.5; rules { if coins is rich then taxed; }";
+    let claim = "not taxed when coins < 50_000_000";
+    assert_eq!(verdict("float = f64", bank, claim), Verdict::Proved);
+    // Floats are 4 apart there, so the last two counts below the limit round up to it.
+    let coins = counterexample(verdict("float = f32", bank, claim)).0[0];
+    assert!([49_999_998.0, 49_999_999.0].contains(&coins), "{coins}");
+}
+
+/// With fields of `f32` and arithmetic in `f64`.
+fn widened(items: &str, claim: &str) -> System {
+    System { precision: Precision::Double, ..system(PRODUCT, items, claim) }
+}
+
+#[test]
+fn wider_arithmetic_still_has_narrow_fields() {
+    let spot =
+        "input x in 0..=1 { any: rectangle(0, 1), spot: singleton(0.1), end: rectangle(0.7, 1) }
+                output y by blend { low: 0.1, high: 0.7 }
+                rules { if x is any then y is low; if x is spot or x is end then y is high; }";
+    // No `f32` is the 0.1 of `f64`, and the one nearest to 0.7 lies below it.
+    assert_eq!(decision(&widened(spot, "y in 0.1..=0.1 when x <= 0.7")).0, Verdict::Proved);
+    let (inputs, values) = counterexample(decision(&widened(spot, "y < 0.4 when x < 0.7000002")).0);
+    assert!(inputs[0] > 0.7 && f64::from(inputs[0] as f32) == inputs[0], "{inputs:?}");
+    assert_eq!(values[0], f64::from(0.4f32));
+}
+
+#[test]
+fn a_guarded_claim_is_about_the_arithmetic_that_eval_takes() {
+    let guarded = |items: &str, claim: &str| {
+        let guards = vec![Guard { output: OutputId(0), least_strength: 1e-30 }];
+        decision(&System { guards, ..widened(items, claim) }).0
+    };
+    // In `f32` both terms are 0 from x = 14.3 on, and in `f64` from about 39.6.
+    let tails =
+        "#[options(clamp = false)] input x in 0..=1 { a: gaussian(0, 1), b: gaussian(1, 1) }
+                 output y by blend default 50 { low: 10, high: 90 }
+                 rules { if x is a then y is low; if x is b then y is high; }";
+    assert!(is_refuted(verdict("float = f32", tails, "y >= 89 when x in 6..=30")));
+    assert_eq!(guarded(tails, "y >= 89 when x in 6..=30"), Verdict::Proved);
+    assert_eq!(guarded(tails, "y rises with x"), Verdict::Proved);
+    assert_eq!(guarded(tails, "y rises with x when x in 0..=30"), Verdict::Proved);
+    let (inputs, values) = counterexample(guarded(tails, "y >= 89 when x >= 6"));
+    assert!(inputs[0] > 38.0 && values[0] == 50.0, "{inputs:?}");
+
+    // Only the first try meets this spot, and `eval` keeps it there.
+    let spot = tails.replace("b: gaussian(1, 1)", "b: singleton(0.1)");
+    for when in ["", "when x in 0..=30"] {
+        assert_eq!(decision(&widened(&spot, &format!("y <= 10 {when}"))).0, Verdict::Proved);
+        let (inputs, _) = counterexample(guarded(&spot, &format!("y <= 10 {when}")));
+        assert_eq!(inputs, [f64::from(0.1f32)]);
+    }
+}
+
+#[test]
+fn a_result_right_on_a_strict_limit_refutes_it() {
+    let line = line_through([0.0, 40.0, 100.0]);
+    assert_eq!(counterexample(verdict(MIN, &line, "y < 20 when x <= 25")), (vec![25.0], [20.0; 2]));
+}
+
+#[test]
+fn structure_proves_what_boxes_cannot() {
+    let job = "input distance in 0..=300 { close: z_curve(0, 220) }
+               input skill in 0..=1 { able: points((0, 0.6), (1, 1)) }
+               input workers in 0..=200 { roomy: sigmoid(40, -0.1) }
+               input shortage in 0..=1 { needed: arc(0, 1) }
+               output appeal: degree;
+               rules { if distance is close and skill is able and workers is roomy and shortage is somewhat needed then appeal; }";
+    for (holds, fails) in [
+        ("falls with distance", "rises with distance"),
+        ("rises with shortage", "falls with shortage"),
+    ] {
+        assert_eq!(route(PRODUCT, job, &format!("appeal {holds} within 0")), Some(Route::Monotone));
+        assert!(is_refuted(verdict(PRODUCT, job, &format!("appeal {fails}"))));
+    }
+    let fear = "input brave: degree;
+                input hp in 0..=100 { low: falling(10, 60), good: rising(10, 60) }
+                input threat in 0..=60 { near: falling(4, 25 - 15 * brave), far: rising(4, 25 - 15 * brave) }
+                output fear by blend { calm: 0, scared: 60, terrified: 100 }
+                rules {
+                    if threat is far then fear is calm;
+                    if threat is near and hp is good then fear is scared;
+                    if threat is near and hp is low then fear is terrified;
+                }";
+    for (input, by) in
+        [("hp", Route::Rows), ("threat", Route::Monotone), ("brave", Route::Monotone)]
+    {
+        assert_eq!(route(PRODUCT, fear, &format!("fear falls with {input} within 0")), Some(by));
+        assert!(is_refuted(verdict(PRODUCT, fear, &format!("fear rises with {input}"))));
+    }
+}
+
+#[test]
+fn a_centroid_is_held_to_the_middle_of_a_symmetric_term_and_to_its_direction() {
+    // Up to these inputs no rule concludes a term beyond the one that peaks at 0.5.
+    let claim = "y <= 0.5 when x0 <= 0.5 and x1 <= 0.5 and x2 <= 0.5";
+    assert_eq!(route(MIN, &grid(3, 5, triangles, "centroid"), claim), Some(Route::LoneCentroid));
+    let line = grid(1, 5, triangles, "centroid");
+    assert_eq!(route(MIN, &line, "y rises with x0 within 0"), Some(Route::Exposure));
+}
+
+#[test]
+fn rows_that_each_rise_need_not_make_a_blend_rise() {
+    // Each row is level, but the lower one gains weight.
+    let simpson = "input x in 0..=1 evenly { low, high } input z in 0..=1 evenly { a, b }
+                   output y by blend { small: 0, large: 1 }
+                   rules {
+                       if x is low and z is a then y is large; if x is high and z is a then y is large with 0.5;
+                       if x is low and z is b then y is small with 0.5; if x is high and z is b then y is small;
+                   }";
+    assert!(is_refuted(verdict(PRODUCT, simpson, "y rises with x")));
+}
+
+#[test]
+fn a_budget_too_small_for_the_set_up_decides_nothing() {
+    let system = system(MIN, &grid(2, 5, gaussians, "centroid"), "y <= 1");
+    let verdicts = (0..25).map(|doublings| decide(&system, &system.claims[0], 1 << doublings));
+    let proved = verdicts.map(|verdict| match verdict {
+        Verdict::Proved | Verdict::Undecided { .. } => verdict == Verdict::Proved,
+        _ => panic!("{verdict:?}"),
+    });
+    let proved: Vec<bool> = proved.collect();
+    assert!(proved.is_sorted() && !proved[12] && proved[24], "{proved:?}");
 }

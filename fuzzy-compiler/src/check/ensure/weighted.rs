@@ -1,4 +1,6 @@
-//! Blends and weighted sums over a box of inputs.
+//! Blends and weighted sums over a box of inputs, as real arithmetic makes them of the float
+//! strengths and values. Our own rounding goes outwards. Each strength is taken to vary by itself,
+//! so the bounds close up only as the box shrinks.
 
 use super::jet::{Calculus, Change, Jet};
 use crate::formula::Bounds;
@@ -8,22 +10,26 @@ pub struct Part {
     pub weight: Jet,
     /// Finite.
     pub value: Jet,
+    /// Whether the value is a plain number, and no formula.
+    pub is_constant: bool,
+    /// By how much the generated code's value can differ from `value`, by adding in another order.
+    pub reordering: f64,
 }
 
 /// Σ weight × value ÷ Σ weight, wherever some weight is above 0.
 pub fn blend(calculus: &Calculus, parts: &[Part]) -> Jet {
+    if let [only] = parts {
+        return only.value;
+    }
     let value = Bounds::new(-highest_mean(parts, -1.0), highest_mean(parts, 1.0));
     let (mut least, mut most) = (0.0, 0.0);
     for part in parts {
         least += part.weight.value.low;
         most += part.weight.value.high;
     }
-    if let [only] = parts {
-        return only.value;
-    }
     // As Σ w(v − y) = 0, y′ − y = Σ [(w′ − w)(v − y) + w′(v′ − v)] ÷ Σ w′.
     let mut sum = Change::STILL;
-    for Part { weight, value: own } in parts {
+    for Part { weight, value: own, .. } in parts {
         let Bounds { low, high, .. } = own.value;
         calculus.add(&mut sum, &weight.change, low - value.high, high - value.low);
         calculus.add(&mut sum, &own.change, weight.value.low, weight.value.high);
@@ -34,41 +40,60 @@ pub fn blend(calculus: &Calculus, parts: &[Part]) -> Jet {
     if is_known { Jet { value, change } } else { Jet::rough(value) }
 }
 
-/// The highest that the mean of `side` × value can be. It takes the greatest weights above itself
-/// and the least below, so this iterates to that fixed point (Karnik and Mendel).
+/// No mean of `side` × value is higher than this.
+///
+/// No mean passes p if Σ w(v − p) ≤ 0 with the greatest weights on the values above p and the least
+/// on those below. If that fails, the mean under those weights is the next p (Karnik and Mendel).
 fn highest_mean(parts: &[Part], side: f64) -> f64 {
     let top = |part: &Part| if side > 0.0 { part.value.value.high } else { -part.value.value.low };
-    let mut mean = f64::NEG_INFINITY;
-    let mut pivot = mean;
-    loop {
-        let (mut weight, mut total, mut size) = (0.0, 0.0, 0.0);
+    // Each sum below has addends of one sign, which take two operations each.
+    let rounding = (parts.len() + 2) as f64 * f64::EPSILON;
+    let highest = parts.iter().map(top).fold(f64::NEG_INFINITY, f64::max);
+    let mut pivot = f64::MIN;
+    // Each round but the last moves p past a value.
+    for round in 0..parts.len() + 2 {
+        let (mut weight, mut total, mut size, mut above, mut below) = (0.0, 0.0, 0.0, 0.0, 0.0);
         for part in parts {
-            let value = top(part);
-            let own = if value > pivot { part.weight.value.high } else { part.weight.value.low };
+            let (value, Bounds { low, high, .. }) = (top(part), part.weight.value);
+            let own = if value > pivot { high } else { low };
+            if value > pivot {
+                // The least normal float makes up for a product that underflows.
+                above += own * (value - pivot) + f64::MIN_POSITIVE;
+            } else {
+                below += own * (pivot - value);
+            }
             weight += own;
             total += own * value;
             size += own * if value < 0.0 { -value } else { value };
         }
-        if weight == 0.0 || total / weight <= pivot {
-            return mean;
+        if round > 0 && above * (1.0 + rounding) <= below && below.is_finite() {
+            return pivot;
         }
-        mean = total / weight;
-        if !mean.is_finite() {
-            return f64::INFINITY;
+        // A little past the mean, so that the test can pass in spite of its own rounding.
+        pivot =
+            (total + 2.0 * rounding * size + 2.0 * parts.len() as f64 * f64::MIN_POSITIVE) / weight;
+        if pivot >= highest || !pivot.is_finite() {
+            break;
         }
-        // Past our own rounding, or a value that equals the mean could hold it back for good.
-        pivot = mean + (parts.len() + 2) as f64 * f64::EPSILON * (size / weight);
     }
+    highest
 }
 
 pub fn weighted_sum(calculus: &Calculus, parts: &[Part]) -> Jet {
-    let mut sum = Jet::ZERO;
-    for Part { weight, value } in parts {
+    let (mut sum, mut sizes) = (Jet::ZERO, [0.0; 2]);
+    for Part { weight, value, .. } in parts {
         let (Bounds { low, high, .. }, own) = (weight.value, value.value);
-        sum.value.low += own.low * if own.low < 0.0 { high } else { low };
-        sum.value.high += own.high * if own.high < 0.0 { low } else { high };
+        let least = own.low * if own.low < 0.0 { high } else { low };
+        let most = own.high * if own.high < 0.0 { low } else { high };
+        sum.value.low += least;
+        sum.value.high += most;
+        sizes = [sizes[0] + least.abs(), sizes[1] + most.abs()];
         calculus.add(&mut sum.change, &weight.change, own.low, own.high);
         calculus.add(&mut sum.change, &value.change, low, high);
     }
+    // A product and its n − 1 additions each err by ε ÷ 2. A lone product is the code's own.
+    let rounding = parts.len().saturating_sub(1) as f64 * f64::EPSILON;
+    sum.value.low -= rounding * sizes[0];
+    sum.value.high += rounding * sizes[1];
     sum
 }

@@ -1,47 +1,75 @@
 //! Claims about the results of `float = none`.
 //!
-//! Bounds on the exact result prove one if they leave room for the drift. Where the inputs are few,
-//! so does trying them all. Only the integer code itself can refute one.
+//! Bounds on the exact result prove one if they leave room for the drift. A direction needs no room
+//! where the code interpolates in a table that keeps it. Where the inputs are few, trying them all
+//! proves anything. Only the integer code itself can refute a claim.
 
-use super::trend::allowance;
-use super::{Refutation, STEPS, Verdict, Witness};
+use super::gauge::Gauge;
+use super::rows::Table;
+use super::trend::Trend;
+use super::{Decision, Refutation, Route, Verdict, Witness, by_bounds, declared_axes, setup_steps};
 use crate::check::integer::Integers;
+use crate::check::proof::Budget;
 use crate::lists::Collect;
-use crate::model::{Claim, End, Input, InputId, Property, System, Test};
+use crate::model::{Claim, End, Input, InputId, Property, System, Test, Variable};
 
-/// The runs of one survey, times their size in rules: a second or two, unoptimised.
-const WORK: usize = 5_000_000;
-/// What a run costs besides its rules.
-const OVERHEAD: usize = 60;
+/// A run visits few of a table's rules, and costs as much besides as 60 of them.
+pub fn steps_of_a_run(system: &System) -> usize {
+    (system.rules.len() + 60) * 9
+}
 
-pub fn decide(system: &System, claim: &Claim, run: Integers) -> Verdict {
-    let (drift, read) =
-        (system.drifts[claim.output], system.dependencies().swap_remove(claim.output.0));
+pub fn settle(system: &System, claim: &Claim, budget: &Budget, run: Integers) -> Decision {
+    let trend = match claim.property {
+        Property::Follows { direction, input, within } => {
+            Some(Trend::new(system, claim.output, input, direction, within, budget))
+        }
+        Property::Passes(_) => None,
+    };
+    let read = system.dependencies().swap_remove(claim.output.0);
     let values = |(id, input): (InputId, &Input)| {
-        let range = input.whole_range();
-        let admits = |&x: &f64| claim.when.iter().all(|&(own, test)| own != id || passes(test, x));
-        let all = (0..=range.width() as u32).map(|step| range.low + f64::from(step)).filter(admits);
-        all.take(if read.contains(&id) { usize::MAX } else { 1 }).collect_vec()
+        let (range, tests) = (input.whole_range(), claim.tests_of(id));
+        let admits = |&x: &f64| tests.iter().all(|&test| passes(test, x));
+        // The ends of the tests narrow the range first, which spares a walk through all of it.
+        let ends = tests.iter().flat_map(|test| test.ends());
+        let [low, high] = ends.fold([range.low, range.high], |[low, high], (end, side)| {
+            if side > 0.0 {
+                [low, high.min(end.last_whole(side))]
+            } else {
+                [low.max(-end.last_whole(side)), high]
+            }
+        });
+        let all = (0..(high - low + 1.0) as u32).map(|step| low + f64::from(step)).filter(admits);
+        let all = all
+            .take(if read.contains(&id) && !budget.is_spent() { usize::MAX } else { 1 })
+            .collect_vec();
+        budget.spend(2 * all.len());
+        all
     };
     let mut axes = InputId::each(&system.inputs).map(values).collect_vec();
+    if let Some(input) = axes.iter().position(Vec::is_empty) {
+        return (Verdict::Vacuous { input: InputId(input) }, None);
+    }
+    if trend.is_some_and(|trend| is_ordered_table(system, claim, trend, budget)) {
+        return (Verdict::Proved, Some(Route::OrderedTable));
+    }
     let count =
         |axes: &[Vec<f64>]| axes.iter().fold(1, |count, axis| axis.len().saturating_mul(count));
-    let most = WORK / (system.rules.len() + OVERHEAD);
-    let is_small = count(&axes) <= most;
-
-    let (error, judge) = (drift.at(drift.result, 0.0), Judge::new(system, claim, run));
-    let excess = match super::decide(system, claim, if is_small { STEPS / 20 } else { STEPS }) {
-        // The drift alone could use up what a direction is allowed.
-        Verdict::Proved if judge.within.is_some_and(|within| within <= 2.0 * error + 1e-3) => {
-            f64::MAX
-        }
-        Verdict::Refuted(Refutation { witness, .. }) => match judge.refutation(witness) {
-            Some(confirmed) => return Verdict::Refuted(confirmed),
-            None => f64::MAX,
-        },
-        Verdict::Undecided { excess, .. } => excess + 2.0 * error,
+    let runs_in = |percent: usize| budget.left() / 100 * percent / steps_of_a_run(system);
+    let is_small = count(&axes) <= runs_in(92);
+    let most = if is_small { usize::MAX } else { runs_in(4) };
+    // Bounds cannot prove a direction whose `within` the drift alone uses up; they only search.
+    let drift = system.drifts[claim.output];
+    let is_hopeless = matches!(claim.property, Property::Follows { within: Some(_), .. })
+        && trend.is_some_and(|trend| !trend.allows_level(drift.at(drift.result, 1.0)));
+    let share = budget.left() / 100 * if is_small || is_hopeless { 5 } else { 90 };
+    let excess = match budget.lend(share, |share| by_bounds(system, claim, share, Some(run))) {
+        (Verdict::Undecided { .. }, _) if is_hopeless => f64::MAX,
+        (Verdict::Undecided { excess, .. }, _) => excess,
         decided => return decided,
     };
+    if most == 0 {
+        return (Verdict::Undecided { excess, tried: 0 }, None);
+    }
     while count(&axes) > most {
         let Some(longest) = axes.iter_mut().max_by_key(|axis| axis.len()) else { break };
         let last = longest.pop().filter(|_| longest.len() > 1);
@@ -50,11 +78,26 @@ pub fn decide(system: &System, claim: &Claim, run: Integers) -> Verdict {
             longest.remove(1);
         }
     }
-    match judge.survey(&axes) {
-        Some(found) => Verdict::Refuted(found),
-        None if is_small => Verdict::Proved,
-        None => Verdict::Undecided { excess, tried: count(&axes) },
+    match (Judge { claim, run, trend }).survey(&axes) {
+        Some(found) => (Verdict::Refuted(found), None),
+        None if is_small => (Verdict::Proved, Some(Route::Enumeration)),
+        None => (Verdict::Undecided { excess, tried: count(&axes) }, None),
     }
+}
+
+/// Whether the code interpolates in order, in a table whose every row keeps the direction. The code
+/// may read a cell beside those that a `when` selects, so this looks at the whole table.
+fn is_ordered_table(system: &System, claim: &Claim, trend: Trend, budget: &Budget) -> bool {
+    let table = || {
+        budget.spend(setup_steps(system));
+        let axes = declared_axes(system).filter(|_| !budget.is_spent())?;
+        let mut gauge = Gauge::new(system, Variable::Output(claim.output), &axes, budget)?;
+        // Strengths that add up to 1 leave no gap.
+        gauge.default = None;
+        Table::of(&mut gauge, trend.input, budget.left() / 2)
+    };
+    system.drifts[claim.output].keeps_order
+        && table().is_some_and(|table| table.is_ordered(trend.sign))
 }
 
 fn passes(test: Test, value: f64) -> bool {
@@ -70,26 +113,14 @@ fn passes(test: Test, value: f64) -> bool {
 struct Judge<'a> {
     claim: &'a Claim,
     run: Integers<'a>,
-    /// For a direction.
-    within: Option<f64>,
+    trend: Option<Trend>,
 }
 
-impl<'a> Judge<'a> {
-    fn new(system: &System, claim: &'a Claim, run: Integers<'a>) -> Self {
-        let within = match claim.property {
-            Property::Follows { within, .. } => Some(allowance(system, claim.output, within)),
-            Property::Passes(_) => None,
-        };
-        Self { claim, run, within }
-    }
-
+impl Judge<'_> {
     fn breaks(&self, [before, after]: [f64; 2]) -> bool {
-        match self.claim.property {
-            Property::Passes(test) => !passes(test, after),
-            Property::Follows { direction, .. } => {
-                let fall = direction.sign() * (before - after);
-                fall.is_nan() || Some(fall) > self.within
-            }
+        match (self.claim.property, self.trend) {
+            (Property::Passes(test), _) => !passes(test, after),
+            (_, trend) => trend.is_some_and(|trend| trend.fall(before, after) > trend.within),
         }
     }
 

@@ -120,7 +120,11 @@ impl Lowering<'_> {
         let result = self
             .between(table, first, &fractions, fraction_bits == SHORT_BITS)
             .doubled(-value_bits);
-        Some((result, span, Drift { result: blur, stray: blur, reach: values.hull, ..Drift::NONE }))
+        Some((
+            result,
+            span,
+            Drift::of_interpolation(blur, values.hull, fraction_bits == SHORT_BITS),
+        ))
     }
 
     /// At the last term of an axis its fraction is 0, so what lies beyond does not count.

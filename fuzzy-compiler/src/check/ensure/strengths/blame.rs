@@ -75,9 +75,9 @@ impl Strengths<'_> {
         if let [only] = *read {
             return blame[only] += doubt;
         }
-        let half = |span: Bounds| span.high / 2.0 - span.low / 2.0;
         let share = |&input: &InputId| {
-            half(spans[input]) / half(self.axes[input].span).max(f64::MIN_POSITIVE)
+            let Bounds { low, high, .. } = spans[input];
+            (high / 2.0 - low / 2.0) / self.axes[input].scale_at(low.midpoint(high))
         };
         let total: f64 = read.iter().map(share).sum();
         for input in read.iter().filter(|_| total > 0.0) {

@@ -1,4 +1,7 @@
 //! Jets of the nodes of a circuit over one box of inputs at a time.
+//!
+//! The bounds are of the very floats that the generated code computes, which joins degrees in the
+//! same order. Rules that compete for a few places are only known to be their strength or 0.
 
 mod blame;
 mod order;
@@ -6,6 +9,7 @@ mod order;
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::accuracy::{DEGREE_UNITS, unit};
 use super::jet::{Calculus, Change, Jet};
 use super::space::{Axis, corners, strictly_inside};
 use crate::check::proof::{Budget, Circuit, Node, NodeId, Step};
@@ -32,8 +36,8 @@ struct Leaf {
 pub struct Strengths<'a> {
     pub circuit: Circuit,
     pub calculus: Calculus,
-    axes: &'a [Axis],
-    budget: &'a Budget,
+    pub axes: &'a [Axis],
+    pub budget: &'a Budget,
     tracked: Vec<InputId>,
     others_move: bool,
     /// By node, as are the rest.
@@ -97,6 +101,26 @@ impl<'a> Strengths<'a> {
     /// The inputs that a node reads for itself.
     pub fn inputs(&self, node: NodeId) -> &[InputId] {
         self.leaves[node].as_ref().map_or(&[], |leaf| &leaf.inputs)
+    }
+
+    /// The value at `x` of a node that is a formula of one input.
+    pub fn degree_at(&self, node: NodeId, x: f64) -> Option<f64> {
+        Some(self.leaves[node].as_ref()?.at(x, self.circuit.precision, self.budget))
+    }
+
+    /// Whether the node is straight between the cuts of its input: a straight term or a bool, or
+    /// `not` of one.
+    pub fn is_polyline(&self, node: NodeId) -> bool {
+        match (&self.circuit.nodes[node], &self.leaves[node]) {
+            (Node::Step(Step::Hedge(Hedge::Not), operand), _) => {
+                self.circuit.reach[operand[0]].high <= 1.0 && self.is_polyline(operand[0])
+            }
+            (_, Some(leaf)) => {
+                leaf.corners.is_some()
+                    || matches!(leaf.inputs[..], [own] if !self.axes[own].is_number())
+            }
+            _ => false,
+        }
     }
 
     /// Whether the node is a term that is one straight line over this span of its input.
@@ -179,7 +203,10 @@ impl<'a> Strengths<'a> {
             _ if first == last || self.input(input, span).change.is_still => Jet::still(value),
             None => Jet::rough(value),
             Some(tracked) => {
-                let rounding = 8.0 * precision.epsilon() * value.high + precision.smallest_normal();
+                // The degree strays from the true line at two inputs, and at the two ends that give
+                // the slope: four errors of a straight term.
+                let rounding =
+                    DEGREE_UNITS * unit(precision) * value.high + precision.smallest_normal();
                 let noise = if self.axes[input].is_step(span) { 0.0 } else { rounding };
                 Jet { value, change: Change::along(tracked, last - first, noise) }
             }
@@ -258,6 +285,7 @@ impl<'a> Strengths<'a> {
                 let rest = |jet: &Jet| Bounds::new(1.0 - jet.value.high, 1.0 - jet.value.low);
                 let join = |a: Jet, b: &Jet| {
                     let value = step.bounds(precision, &[a.value, b.value]);
+                    // Its formula has at most four operations.
                     calculus.combined(value, [&a, b], [rest(b), rest(&a)], 4.0)
                 };
                 jets.iter().fold(Jet::ZERO, join).change

@@ -13,6 +13,24 @@ fn is_proved(source: &str, claim: &str) -> bool {
     definition.proved[0]
 }
 
+/// The inputs are too many to try, and one cell is out of order by a single count.
+#[test]
+fn a_large_table_keeps_its_direction_only_if_every_row_does() {
+    let table = |middle: i32| {
+        format!(
+            "#[options(float = none, and = product, aggregation = sum)] system S {{
+                input x: u16 in 0..=4095 evenly {{ a, b, c }}
+                input z: u16 in 0..=4095 evenly {{ a, b }}
+                output y: u16 by blend;
+                table y by x, z {{ a b; a: 0 500; b: 100 {middle}; c: 100 900; }}
+            }}"
+        )
+    };
+    assert!(is_proved(&table(500), "y rises with x within 0"));
+    assert!(!is_proved(&table(499), "y rises with x within 0"));
+    assert!(!is_proved(&table(500), "y falls with x within 0"));
+}
+
 /// Each region is a few inputs wide, where bounds are tightest and a drift of one count matters.
 #[test]
 fn a_bound_one_short_of_a_result_is_never_proved_and_a_roomy_one_often_is() {
