@@ -9,7 +9,7 @@ use crate::model::{Input, OutputId, Range, System};
 
 /// Proves that some rule gives an output a value wherever each input is in its span.
 pub fn cover(system: &System, output: OutputId, spans: &[Range], meter: &Meter) -> Verdict {
-    if !meter.pay(|prices| 3.0 * prices.pass) {
+    if !meter.pay(|prices| 3.0 * prices.pass + prices.rough_outlines) {
         return Verdict::Undecided;
     }
     let (mut prover, interpreter) =

@@ -39,7 +39,7 @@ fn outlines(system: &System, size: &Size, tolerance: f64) -> Cost {
             _ => (None, EXACT_TOLERANCE),
         };
         let of_shape = |shape: &size::Drawn| match samples {
-            Some(samples) => Cost::new(OPERATION * shape.operations, 8.0 * shape.share) * samples,
+            Some(samples) => Cost::new(shape.sample(), 8.0 * shape.share) * samples,
             None if shape.is_straight => Cost::new(100.0, 32.0) * shape.knots.at(tolerance),
             None => {
                 let bytes = if output.is_aggregate() { 32.0 } else { 0.0 };
@@ -61,7 +61,7 @@ pub fn checks(system: &System, size: &Size) -> Cost {
         + Cost::steps(30.0 * outputs * (rules.count + rules.conclusions))
         + Cost::steps(2.0 * rules.conclusions * rules.most_conclusions)
         + Cost::steps(distinct_blocks(system) * system.rules.len() as f64 * 2.0)
-        + Cost::steps(finiteness(system))
+        + Cost::steps(finiteness(system) + sampling(system, size))
         + Cost::new(0.0, SEARCH_BYTES);
     // An interpreter keeps the outlines that it has traced, and `searches` prices the tracing.
     let is_tested = !system.expectations.is_empty() || !system.claims.is_empty();
@@ -74,6 +74,16 @@ pub fn checks(system: &System, size: &Size) -> Cost {
         cost = cost + pass(size);
     }
     cost
+}
+
+/// The gap proof samples each term, to find how strong a rule must be for it to show.
+fn sampling(system: &System, size: &Size) -> f64 {
+    let of_output = |(output, own): (&Output, &Concluded)| {
+        let OutputKind::Aggregate { range, sampling, .. } = output.kind else { return 0.0 };
+        let samples = sampling.grid(range).map_or(0.0, |grid| grid.count as f64);
+        samples * own.shapes.iter().map(size::Drawn::sample).sum::<f64>()
+    };
+    system.outputs.iter().zip(&size.outputs).map(of_output).sum()
 }
 
 fn distinct_blocks(system: &System) -> f64 {

@@ -92,7 +92,7 @@ fn output(output: &Output, own: &Concluded, inputs: f64) -> Cost {
     let frame = frame + NODE * (2.0 * layers) + Cost::steps(2.0 * layers * shapes);
     if let Some(grid) = sampling.grid(range) {
         // The plan's table in `f64`, and the engine's.
-        let sample = |own: &Drawn| Cost::new(OPERATION * own.operations + 10.0, 16.0 * own.share);
+        let sample = |own: &Drawn| Cost::new(own.sample(), 16.0 * own.share);
         return frame + own.shapes.iter().map(sample).sum::<Cost>() * grid.count as f64;
     }
     frame + exact(output, own, point, layers)

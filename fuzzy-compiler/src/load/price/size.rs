@@ -92,6 +92,13 @@ pub(super) struct Drawn {
     pub share: f64,
 }
 
+impl Drawn {
+    /// The steps of finding its degree at one sample.
+    pub fn sample(&self) -> f64 {
+        60.0 + OPERATION * self.operations
+    }
+}
+
 impl Concluded {
     pub fn has_curved_implication(&self) -> bool {
         self.implications.iter().any(|&implication| sweep::is_curved(implication))
