@@ -137,6 +137,7 @@ pub fn searches(system: &System, size: &Size) -> Prices {
             || output.values().iter().any(|term| matches!(term.meaning, Value::Inverse { .. }))
     };
     let circuit = if system.outputs.iter().any(needs_strengths) { pass } else { 0.0 };
+    let effort = system.outputs.iter().zip(&size.outputs).map(effort).fold(1.0, f64::max);
     let exact_outlines = outlines(system, size, EXACT_TOLERANCE).steps;
     // A claim runs one output alone, and under `max` only the strongest rule for each term.
     let overrun = |(output, own): (&Output, &Concluded)| {
@@ -148,14 +149,15 @@ pub fn searches(system: &System, size: &Size) -> Prices {
     };
     Prices {
         proof_step: 9.0 * (size.inputs.most_operations / USUAL_OPERATIONS).max(1.0) + axes / 50.0,
-        claim_step: 4.0,
+        // Bounds on an aggregate grow dearer with its operators, much as its sweep does.
+        claim_step: 4.0 * effort.min(6.0),
         pass,
-        claim: 2.0 * pass + exact_outlines,
+        claim: 4.0 * pass + exact_outlines,
         overrun: system.outputs.iter().zip(&size.outputs).map(overrun).fold(0.0, f64::max) + run,
         rough_outlines: outlines(system, size, ROUGH_TOLERANCE).steps,
         exact_outlines,
         run,
-        effort: system.outputs.iter().zip(&size.outputs).map(effort).fold(1.0, f64::max),
+        effort,
         longest_rough_run,
         longest_exact_run,
         integer_run: 100.0 * (system.inputs.len() + system.outputs.len()) as f64
