@@ -138,6 +138,14 @@ fn a_when_and_a_direction_are_kept_however_the_text_sees_the_input() {
 }
 
 #[test]
+fn an_unclamped_input_is_followed_past_the_range_that_the_text_declares() {
+    let input = "#[options(clamp = false)] input heat in 0..=50 { cool: falling(0, 50), hot: rising(0, 50) }";
+    let text = fan(input, "by blend { quiet: 20, full: 20 + heat }");
+    assert_refused::<Fan>(&text, Format::Rules, &["which breaks the program's `ensure duty in"]);
+    assert_eq!(rules(&text.replace("+ heat", "+ heat / 2")).eval(&Fan { heat: 100.0 }).duty, 70.0);
+}
+
+#[test]
 fn an_input_is_clamped_only_if_a_promise_needs_it() {
     let wide = "input heat in 0..=200 evenly { cool, hot }";
     let harmless = rules::<Fan>(&fan(wide, "by blend { quiet: 20, full: 100 }"));

@@ -26,7 +26,7 @@ pub(super) fn pass(Size { inputs, rules, outputs }: &Size) -> Cost {
         + Cost::new(100.0, 70.0) * (rules.gates + rules.conclusions)
         + Cost::steps(25.0 * rules.dependencies + 60.0 * values)
         // Each weight that follows inputs is looked for among the earlier ones.
-        + Cost::steps(10.0 * rules.moving_weights * (rules.distinct_weights + inputs.moving))
+        + Cost::steps(20.0 * rules.moving_weights * (rules.distinct_weights + inputs.moving))
 }
 
 /// Tracing, or sampling, every term of every output once.

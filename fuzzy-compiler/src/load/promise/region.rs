@@ -135,16 +135,12 @@ impl Region {
             .collect_vec();
         for (id, input) in InputId::each(&mut text.inputs) {
             let (span, field) = (self.spans[id], &compiled.inputs[fit.inputs[id].field]);
-            if let InputKind::Number { range, clamp, .. } = &mut input.kind {
-                if !*clamp {
-                    *range =
-                        Range { low: range.low.min(span.low), high: range.high.max(span.high) };
-                }
-                // A file takes an integer, a bool or a variant for a float, but gets only whole ones.
-                if input.integer.is_none() && span.low.fract() == 0.0 && span.high.fract() == 0.0 {
-                    let of_choice = Integer::named("u16").filter(|_| field.range().is_none());
-                    input.integer = field.integer.or(of_choice);
-                }
+            // A file takes an integer, a bool or a variant for a float, but gets only whole ones.
+            let is_whole = span.low.fract() == 0.0 && span.high.fract() == 0.0;
+            if matches!(input.kind, InputKind::Number { .. }) && input.integer.is_none() && is_whole
+            {
+                let of_choice = Integer::named("u16").filter(|_| field.range().is_none());
+                input.integer = field.integer.or(of_choice);
             }
             let [low, high] =
                 [span.low, span.high].map(|value| Some(End { value, is_strict: false }));
