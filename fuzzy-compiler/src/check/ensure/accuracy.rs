@@ -128,8 +128,8 @@ impl Accuracy {
         }
         // In any order, a sum of n products errs by n × ε ÷ 2 of the sum of their sizes, and by at
         // most the least normal float for each that underflows. The divisor of a blend and its
-        // division add as much again.
-        let count = parts.len() as f64;
+        // division add as much again. One more covers the products of these errors.
+        let count = (parts.len() + 1) as f64;
         let of_sum = |size: f64| count * (self.unit * size + self.precision.smallest_normal());
         match combine {
             Combine::Highest => Rounding { slack: least_slack, error: 0.0 },
