@@ -138,6 +138,7 @@ pub fn check(definition: &mut Definition) {
 fn check_metered(definition: &mut Definition, meter: &Meter) {
     if !definition.has_errors() {
         let policy = if definition.import.is_some() { Policy::IMPORTED } else { Policy::WRITTEN };
+        definition.as_written = check::precision::choose(&mut definition.system);
         let system = &definition.system;
         let mut found = check::check_metered(system, policy, meter);
         if !system.is_integer_only {

@@ -103,3 +103,43 @@ fn clamping_can_be_turned_off() {
     }
     assert_near(Open { held: 15.0, free: 15.0 }.eval().y, 0.5 * 10.0 + 0.75 * 15.0, 1e-5);
 }
+
+#[test]
+fn a_formula_that_is_not_finite_takes_the_default() {
+    fuzzy_rules! {
+        system Brake {
+            input gap in 0..=100 evenly { near, far }
+            output force in 0..=100 by blend default 100 { hard: 100 / gap, none_needed: 0 }
+            output pick by highest default none { hard: -1 / gap, none_needed: 0 }
+            output sum by weighted_sum default previous(7) { hard: 1 / gap, none_needed: 0 }
+            rules {
+                if gap is near then force is hard, pick is hard, sum is hard;
+                if gap is far then force is none_needed, pick is none_needed, sum is none_needed;
+            }
+            expect { gap: 0 } => { force: 100, pick: none, sum: 7 };
+        }
+    }
+    // The second is finite, but more than the field holds.
+    for gap in [0.0, 1e-40] {
+        let output = Brake { gap }.eval();
+        assert_eq!((output.force, output.pick), (100.0, None));
+    }
+    assert_eq!(Brake { gap: 0.0 }.eval().sum, 7.0);
+    assert_eq!(Brake { gap: 50.0 }.eval().force, 1.0);
+}
+
+#[test]
+fn an_integer_stays_in_its_range_after_a_nan() {
+    fuzzy_rules! {
+        system Fan {
+            input celsius in 0..=100 evenly { cool, hot }
+            output duty: u8 in 20..=100 by blend { quiet: 20, full: 100 }
+            output trim: i8 in -40..=-10.5 by centroid evenly { quiet, full }
+            rules {
+                if celsius is cool then duty is quiet, trim is quiet;
+                if celsius is hot then duty is full, trim is full;
+            }
+        }
+    }
+    assert_eq!(Fan { celsius: f32::NAN }.eval(), FanOutput { duty: 20, trim: -11 });
+}

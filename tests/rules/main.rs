@@ -14,6 +14,8 @@ mod interface;
 mod jumps;
 mod logic;
 mod overlaps;
+mod precision;
+mod summits;
 mod systems;
 mod tails;
 mod ties;

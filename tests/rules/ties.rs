@@ -119,3 +119,39 @@ fn faint_degrees_stay_apart() {
     assert_eq!(Tails { a: 1e-30, b: 1.01e-30 }.eval(), TailsOutput { pick: Pick::B, on: true });
     assert_eq!(Tails { a: 0.0, b: 1e-45 }.eval(), TailsOutput { pick: Pick::B, on: false });
 }
+
+#[test]
+fn only_the_inputs_that_an_output_reads_widen_its_ties() {
+    fuzzy_rules! {
+        system Plant {
+            input level in 0..=1000 { high: rising(0, 1000) }
+            input pascals in 101_000..=102_000 { high: rising(101_320, 101_330) }
+            input count: u32 in 10_000_000..=10_004_000 { high: rising(10_000_000, 10_004_000) }
+            output full: bool above 0.5;
+            output many: bool above 0.5;
+            output over: degree;
+            output vent: degree;
+            rules { if level is high then full; if count is high then many; }
+            #[options(activation = threshold(> 0.5))]
+            rules { if level is high then over; if pascals is high then vent; }
+        }
+    }
+    let output = Plant { level: 500.4, pascals: 101_000.0, count: 10_002_001 }.eval();
+    assert!(output.full && output.many && output.over > 0.5, "{output:?}");
+}
+
+#[test]
+fn neighbours_add_up_to_one_under_the_nilpotent_norms() {
+    fuzzy_rules! {
+        #[options(and = nilpotent, or = nilpotent)]
+        system Jump {
+            input x in 0..=0.7 evenly { low, high }
+            output both: degree;
+            output either: degree;
+            rules { if x is low and x is high then both; if x is low or x is high then either; }
+        }
+    }
+    for step in 1..100 {
+        assert_eq!(Jump { x: 0.007 * step as f32 }.eval(), JumpOutput { both: 0.0, either: 1.0 });
+    }
+}

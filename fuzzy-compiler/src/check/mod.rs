@@ -13,6 +13,7 @@ mod meter;
 mod motion;
 mod outputs;
 mod policy;
+pub mod precision;
 mod proof;
 mod report;
 mod rules;
@@ -60,6 +61,7 @@ pub fn check_metered(system: &System, policy: Policy, meter: &Meter) -> Diagnost
     } else {
         expect::check(system, &compiled, None, meter, &mut report);
     }
+    precision::check(system, &mut report);
     rules::check(system, &mut prover, &mut report);
     unused::check(system, &usage, &mut report);
     report.finish().into()

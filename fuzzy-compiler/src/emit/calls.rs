@@ -36,31 +36,15 @@ impl Context<'_> {
             .is_none_or(|plan| size(plan) <= MOST_INLINED_NODES && plan.integer.is_none())
             .then(|| quote!(#[inline]));
         let is_wide = self.plan.is_some_and(Plan::has_wide_batches);
-        let through = |function: TokenStream, floats: TokenStream| quote!(__fields(#module::#function(#floats, __previous_floats(&previous)), &previous));
         let single = match self.program() {
             Some(program) => self.integer_evaluation(program),
-            None => through(quote!(single), quote!(__floats(self))),
-        };
-        let eval_block = is_wide.then(|| {
-            let batch = quote!(#runtime::system::batch);
-            let batched = through(quote!(straight_line), quote!(columns.row(item)));
-            quote! {
-                #[inline(always)]
-                fn eval_block(inputs: &[Self; #batch::BLOCK], outputs: &mut [#output; #batch::BLOCK]) {
-                    let columns = #batch::Columns::of(inputs, __floats);
-                    for item in 0..#batch::BLOCK {
-                        let previous = outputs[item];
-                        outputs[item] = #batched;
-                    }
-                }
+            None => {
+                quote!(__fields(#module::single(__floats(self), __previous_floats(&previous)), &previous))
             }
-        });
+        };
+        let eval_block = is_wide.then(|| self.eval_block());
         let first = quote!(<#output as ::core::default::Default>::default());
-        let remembers = system
-            .outputs
-            .iter()
-            .any(|output| matches!(output.default, Some(Fallback::Previous(_))));
-        let ((eval_inline, eval), (after_inline, eval_after)) = if remembers {
+        let ((eval_inline, eval), (after_inline, eval_after)) = if self.remembers() {
             ((Some(quote!(#[inline])), quote!(self.eval_after(#first))), (inline, single))
         } else {
             (
@@ -178,6 +162,53 @@ impl Context<'_> {
                 }
 
                 #eval_block
+            }
+        }
+    }
+
+    /// Whether any output falls back on its previous value.
+    fn remembers(&self) -> bool {
+        self.system
+            .outputs
+            .iter()
+            .any(|output| matches!(output.default, Some(Fallback::Previous(_))))
+    }
+
+    fn eval_block(&self) -> TokenStream {
+        let Self { runtime, output, module, .. } = self;
+        let batch = quote!(#runtime::system::batch);
+        let computed =
+            quote!(#module::straight_line(columns.row(item), __previous_floats(&previous)));
+        let items = if self.system.guards.is_empty() {
+            quote!(for item in 0..#batch::BLOCK {
+                let previous = outputs[item];
+                outputs[item] = __fields(#computed, &previous);
+            })
+        } else {
+            // The loop has no branch, so that it vectorises. Its few failures are done again after it.
+            let before = if self.remembers() {
+                quote!(&{ *outputs })
+            } else {
+                quote!(&[<#output as ::core::default::Default>::default(); #batch::BLOCK])
+            };
+            quote! {
+                let (__before, mut __margins) = (#before, [0.0; #batch::BLOCK]);
+                for item in 0..#batch::BLOCK {
+                    let previous = outputs[item];
+                    let (__values, __margin) = #computed;
+                    outputs[item] = __fields(__values, &previous);
+                    __margins[item] = __margin;
+                }
+                if #batch::any_short(&__margins) {
+                    #batch::redo(&__margins, inputs, __before, outputs);
+                }
+            }
+        };
+        quote! {
+            #[inline(always)]
+            fn eval_block(inputs: &[Self; #batch::BLOCK], outputs: &mut [#output; #batch::BLOCK]) {
+                let columns = #batch::Columns::of(inputs, __floats);
+                #items
             }
         }
     }

@@ -1,11 +1,12 @@
 //! Between typed fields and the floats of the hidden module.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::{Context, integer_type, ours};
 use crate::diagnostic::Place;
-use crate::model::{EnumId, Fallback, InputKind, Output, OutputKind, UserEnum};
+use crate::lists::Collect;
+use crate::model::{EnumId, Fallback, Input, InputKind, Output, OutputKind, Precision, UserEnum};
 
 impl Context<'_> {
     pub(super) fn variant(&self, choice: &UserEnum, index: usize) -> TokenStream {
@@ -69,32 +70,45 @@ impl Context<'_> {
         self.definition.unlisted.iter().map(lookup).collect()
     }
 
-    /// `__floats`, `__previous_floats` and `__fields`.
-    pub(super) fn field_conversions(&self) -> TokenStream {
-        let Self { system, name, output, float, .. } = self;
-        let inputs = system.inputs.iter().map(|input| {
+    /// The fields of `input`, as floats that are at least as wide as their own.
+    pub(super) fn input_numbers(&self, precision: Precision) -> Vec<TokenStream> {
+        let float = format_ident!("{}", precision.name());
+        let float = quote!(::core::primitive::#float);
+        let number = |input: &Input| {
             let field = &self.ident(&input.name);
             match &input.kind {
                 _ if input.integer.is_some() => quote!(input.#field as #float),
-                InputKind::Number { .. } | InputKind::Degree => quote!(input.#field),
+                InputKind::Number { .. } | InputKind::Degree if precision == self.system.fields => {
+                    quote!(input.#field)
+                }
+                InputKind::Number { .. } | InputKind::Degree => quote!(input.#field as #float),
                 InputKind::Flag => quote!(if input.#field { 1.0 } else { 0.0 }),
                 InputKind::Choice(choice) => {
                     let number = self.variant_number(choice, field, "input");
                     // A match that gave floats would become a table, which a batch cannot vectorise.
-                    let integer = if choice.variants.len() <= 256 { quote!(u8) } else { quote!(i32) };
+                    let integer =
+                        if choice.variants.len() <= 256 { quote!(u8) } else { quote!(i32) };
                     quote!({ let __variant: ::core::primitive::#integer = #number; __variant as #float })
                 }
             }
-        });
+        };
+        self.system.inputs.iter().map(number).collect_vec()
+    }
+
+    /// `__floats`, `__previous_floats` and `__fields`.
+    pub(super) fn field_conversions(&self) -> TokenStream {
+        let Self { system, name, output, working: float, .. } = self;
+        let inputs = self.input_numbers(system.first_precision());
         let previous = system.outputs.iter().map(|output| {
             let field = &self.ident(&output.name);
             let kept = output.is_float() && matches!(output.default, Some(Fallback::Previous(_)));
-            let cast = output.integer.map(|_| quote!(as #float));
+            let is_other = output.integer.is_some() || system.first_precision() != system.fields;
+            let cast = is_other.then(|| quote!(as #float));
             if kept { quote!(__previous.#field #cast) } else { quote!(0.0) }
         });
         let fields = system.outputs.iter().enumerate().map(|(index, output)| {
             let (field, index) = (&self.ident(&output.name), syn::Index::from(index));
-            let value = self.typed(output, &quote!(__values[#index]));
+            let value = self.typed(output, &quote!(__values[#index]), system.first_precision());
             quote!(#field: #value)
         });
         let (input_count, output_count) = (system.inputs.len(), system.outputs.len());
@@ -117,7 +131,12 @@ impl Context<'_> {
     }
 
     /// NaN stands for a default that is not a number; without one it is `false` or the first variant.
-    pub(super) fn typed(&self, output: &Output, float: &TokenStream) -> TokenStream {
+    pub(super) fn typed(
+        &self,
+        output: &Output,
+        float: &TokenStream,
+        precision: Precision,
+    ) -> TokenStream {
         let value = match (&output.kind, output.user_enum()) {
             (_, Some(choice)) => {
                 self.numbered_variant(choice, &quote!(#float as ::core::primitive::u32))
@@ -125,7 +144,8 @@ impl Context<'_> {
             (OutputKind::Flag { .. }, _) => quote!(#float > 0.5),
             _ => match output.integer.map(integer_type) {
                 Some(integer) => quote!(#float as #integer),
-                None => float.clone(),
+                None if precision == self.system.fields => float.clone(),
+                None => quote!(#float as ::core::primitive::f32),
             },
         };
         let field = &self.ident(&output.name);

@@ -1,11 +1,9 @@
-//! Prints the plan's graphs as functions of floats.
+//! Prints one of the plan's graphs as the body of a function.
 
 use std::fmt::Write;
 
-use proc_macro2::TokenStream;
-
 use super::statics::Statics;
-use super::{Context, lex, list, number};
+use super::{list, number};
 use crate::formula::Op;
 use crate::lists::Collect;
 use crate::plan::graph::{Graph, Id, Node};
@@ -17,61 +15,21 @@ const MOST_LETS: usize = 500;
 /// Longer arrays are filled in runs, which is far less code than naming each element.
 const LONGEST_ARRAY_LITERAL: usize = 64;
 
-impl Context<'_> {
-    /// `single`, `straight_line` and `trace`, with their static data.
-    pub(super) fn arithmetic(&self) -> TokenStream {
-        let system = self.system;
-        let (inputs, outputs) = (system.inputs.len(), system.outputs.len());
-        let degrees: usize =
-            system.variables().map(|variable| system.terms_of(variable).count()).sum();
-        let rules = system.rules.len();
-        let evaluation = |name: &str, body: &str| {
-            format!(
-                "#[inline(always)] pub fn {name}(x: [F; {inputs}], previous: [F; {outputs}]) -> [F; {outputs}] {{ {body} }}\n"
-            )
-        };
-        let mut statics = Statics::new(system.precision);
-        let is_soft = self.plan.is_some_and(|plan| plan.has_soft_floats);
-        let mut body = |function: &Function| {
-            let cheaper = if is_soft && function.results.len() == 1 {
-                super::soft::operations(&function.graph)
-            } else {
-                Vec::new()
-            };
-            Printer { function, graph: &function.graph, statics: &mut statics, cheaper }.body()
-        };
-        let (single, straight_line, packed, trace) = match &self.plan {
-            Some(plan) if plan.integer.is_some() => {
-                ("previous".to_owned(), "previous".to_owned(), None, body(&plan.trace))
-            }
-            Some(plan) => (
-                plan.single.as_ref().map_or("straight_line(x, previous)".to_owned(), &mut body),
-                plan.straight_line.as_ref().map_or("single(x, previous)".to_owned(), &mut body),
-                plan.packed.as_ref().map(&mut body),
-                body(&plan.trace),
-            ),
-            None => ("previous".to_owned(), "previous".to_owned(), None, format!("[0.0; {rules}]")),
-        };
-        let mut single = evaluation("single", &single);
-        if let Some(packed) = packed {
-            single = format!(
-                "rt::if_quads! {{ {{ use rt::math::Quad; {} }} {{ {single} }} }}",
-                evaluation("single", &packed)
-            );
-        }
-        let operations = if is_soft { "soft as op" } else { "op" };
-        lex(&format!(
-            "use rt::math::{operations};
-            type F = {};
-            {statics}
-            {single}
-            {}
-            pub const NO_DEGREES: [F; {degrees}] = [0.0; {degrees}];
-            #[inline] pub fn trace(x: [F; {inputs}], degrees: &mut [F; {degrees}]) -> [F; {rules}] {{ {trace} }}",
-            system.precision.name(),
-            evaluation("straight_line", &straight_line),
-        ))
-    }
+/// The body of a function, whose static data is added to `statics`. Under `has_margin` the last of
+/// its results stands beside the array of the others.
+pub fn body(
+    function: &Function,
+    statics: &mut Statics,
+    has_soft_floats: bool,
+    has_margin: bool,
+) -> String {
+    let is_evaluation = function.results.len() == 1;
+    let cheaper = if has_soft_floats && is_evaluation {
+        super::soft::operations(&function.graph)
+    } else {
+        Vec::new()
+    };
+    Printer { function, graph: &function.graph, statics, cheaper }.body(has_margin)
 }
 
 struct Printer<'a> {
@@ -83,7 +41,7 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn body(&mut self) -> String {
+    fn body(&mut self, has_margin: bool) -> String {
         let computed =
             self.function.steps.iter().filter_map(|&step| self.computation(step)).collect_vec();
         let mut code = String::new();
@@ -100,6 +58,10 @@ impl Printer<'_> {
         match self.function.results.as_slice() {
             [degrees, rules] => {
                 format!("{code} *degrees = {}; {}", self.array(degrees), self.array(rules))
+            }
+            [results] if has_margin => {
+                let (outputs, margin) = results.split_at(results.len() - 1);
+                format!("{code} ({}, {})", self.array(outputs), self.value(margin[0]))
             }
             outputs => code + &self.array(&outputs.concat()),
         }

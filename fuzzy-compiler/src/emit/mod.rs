@@ -3,6 +3,7 @@
 //! The arithmetic goes into a hidden module that sees only floats, so that no name of the user's
 //! can clash with it. Typed wrappers stand around it.
 
+mod arithmetic;
 mod calls;
 mod description;
 mod docs;
@@ -58,7 +59,9 @@ struct Context<'a> {
     conditions: TokenStream,
     /// Lets our own code use a `#[deprecated]` system. Empty otherwise, as `allow` fails under `forbid`.
     own_uses: TokenStream,
+    /// The type of the fields, and the type in which `eval` starts to compute.
     float: TokenStream,
+    working: TokenStream,
     name: Ident,
     output: Ident,
     trace: Ident,
@@ -71,10 +74,12 @@ pub fn emit(
     plan: Option<&Plan>,
     reloading: Reloading,
 ) -> TokenStream {
-    let Definition { system, diagnostics, conditions, import, .. } = definition;
+    let Definition { system, as_written, diagnostics, conditions, import, .. } = definition;
+    let system = as_written.as_ref().unwrap_or(system);
     let base = &system.name.text;
     let name = definition.ident(&system.name);
-    let float = format_ident!("{}", system.precision.name());
+    let float = format_ident!("{}", system.fields.name());
+    let working = format_ident!("{}", system.first_precision().name());
     let deprecated = definition.attributes.iter().any(|each| each.path().is_ident("deprecated"));
     let context = Context {
         runtime,
@@ -85,6 +90,7 @@ pub fn emit(
         conditions: quote!(#(#conditions)*),
         own_uses: if deprecated { quote!(#[allow(deprecated)]) } else { TokenStream::new() },
         float: quote!(::core::primitive::#float),
+        working: quote!(::core::primitive::#working),
         name: name.clone(),
         output: as_ours(&Ident::new(&format!("{base}Output"), name.span())),
         trace: as_ours(&Ident::new(&format!("{base}Trace"), name.span())),
@@ -245,6 +251,6 @@ impl Context<'_> {
     }
 
     fn number(&self, value: f64) -> impl ToTokens + use<> {
-        lex(&number(self.system.precision, value))
+        lex(&number(self.system.fields, value))
     }
 }

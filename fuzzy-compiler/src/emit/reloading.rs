@@ -31,8 +31,11 @@ impl Context<'_> {
             let default = output.default.filter(|default| *default == Fallback::None);
             let default = default.or(Some(Fallback::Previous(0.0)));
             let index = syn::Index::from(index);
-            let value =
-                self.typed(&Output { default, ..output.clone() }, &quote!(__values[#index]));
+            let value = self.typed(
+                &Output { default, ..output.clone() },
+                &quote!(__values[#index]),
+                system.fields,
+            );
             let field = self.ident(&output.name);
             quote!(#field: #value)
         });

@@ -67,11 +67,12 @@ impl Statics {
             self.routines.get(&Rc::as_ptr(routine)).cloned().unwrap_or_else(|| self.data(routine));
         self.routines.insert(Rc::as_ptr(routine), data.clone());
         let first = &arrays[0];
-        let which = |point: Point, slack: f64| match point {
-            Point::Maximum(which) => {
-                format!("rt::defuzzify::Maximum::{which:?}, {}, ", self.number(slack))
+        let ties = |point: Point| {
+            let slack = arrays.get(1).map_or(String::new(), |slack| format!("{slack}[0], "));
+            match point {
+                Point::Maximum(which) => format!("rt::defuzzify::Maximum::{which:?}, {slack}"),
+                _ => slack,
             }
-            _ => String::new(),
         };
         match &**routine {
             Routine::Grid(grid) => {
@@ -97,16 +98,16 @@ impl Statics {
                 format!("[{data}.{kernel}(&{first}, &mut [0.0; {}])]", widths.len())
             }
             Routine::Slices(_) => format!("[{data}.{kernel}(&{first})]"),
-            Routine::Sweep(Sweep { point, slack, layers, aggregation, .. }) => format!(
+            Routine::Sweep(Sweep { point, layers, aggregation, .. }) => format!(
                 "[rt::defuzzify::{kernel}({}&{data}, &{first}, &mut [rt::defuzzify::Active::IDLE; {}])]",
-                which(*point, *slack),
+                ties(*point),
                 match (point, aggregation) {
                     (Point::Centroid, SNorm::Sum) => layers.len().min(SUMMED_AT_ONCE),
                     _ => layers.len(),
                 }
             ),
-            Routine::Sample(Sample { point, slack, .. }) => {
-                format!("[{data}.{kernel}({}&{first})]", which(*point, *slack))
+            Routine::Sample(Sample { point, .. }) => {
+                format!("[{data}.{kernel}({}&{first})]", ties(*point))
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The float types of a system: that of its fields, and that of its arithmetic.
 
-use super::{OutputId, Precision, System};
+use super::{OutputId, Precision, System, Variable};
 
 /// A test that lets a call keep what it computed in `f32`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,23 @@ pub struct Guard {
 }
 
 impl System {
+    /// Whether it computes in `f64` behind fields of `f32`, always or when a guard fails.
+    pub fn is_widened(&self) -> bool {
+        self.precision != self.fields
+    }
+
+    /// The type in which the front end must keep a variable's values apart. The compiler may yet
+    /// choose `f64` for an integer.
+    pub fn holding(&self, variable: Variable) -> Precision {
+        let is_free = self.may_widen && self.integer_of(variable).is_some();
+        if is_free { Precision::Double } else { self.fields }
+    }
+
+    /// The float type in which `eval` starts to compute.
+    pub fn first_precision(&self) -> Precision {
+        if self.guards.is_empty() { self.precision } else { Precision::Single }
+    }
+
     /// What `eval` tries first, if it has guards: the same system in `f32` alone.
     pub fn first_try(&self) -> Option<Self> {
         let in_single =

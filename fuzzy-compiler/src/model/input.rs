@@ -19,6 +19,20 @@ impl Input {
         }
     }
 
+    /// `clamped`, for a value of the field that is first rounded to a precision.
+    pub fn seen(&self, precision: Precision, field: f64) -> f64 {
+        self.clamped(Expr::X).at(precision, precision.round(field))
+    }
+
+    /// The nearest value that its field can hold, if floats are `f32`.
+    pub fn as_field(&self, x: f64) -> f64 {
+        match (self.integer, self.range()) {
+            (Some(integer), _) => integer.nearest(Precision::Double, x),
+            (None, Some(_)) => Precision::Single.round(x),
+            (None, None) => x.round(),
+        }
+    }
+
     /// The least and the greatest value of a field that is not a float, after clamping.
     pub fn whole_range(&self) -> Range {
         let Range { low, high } = self.extent();

@@ -61,6 +61,12 @@ impl Ties {
         degree.clone() - Expr::call(Op::TieMargin, [degree, self.slack.into()])
     }
 
+    /// The share by which an area may miss another and still equal it: that of the degrees behind
+    /// them, but never enough to move a bisector by much where there is no gap.
+    pub fn of_areas(self) -> f64 {
+        self.precision.round((2.0 * self.slack).min(1e-5))
+    }
+
     /// The lowest and the highest degree that tie with a constant.
     pub fn around(self, degree: f64) -> [f64; 2] {
         match self.precision {
@@ -79,7 +85,9 @@ fn rounded_size(system: &System, input: &Input, x: f64) -> f64 {
     match input.integer {
         None => x.abs(),
         Some(_)
-            if precision.round(x) == x && x.fract() == 0.0 && x.abs() < precision.whole_from() =>
+            if precision.round(x) == x
+                && x.fract() == 0.0
+                && x.abs() <= 2.0 * precision.whole_from() =>
         {
             0.0
         }

@@ -84,6 +84,21 @@ pub enum FieldType<'a> {
 }
 
 impl System {
+    /// Bounds on the number that each term of a weighted output stands for, at any input.
+    pub fn term_bounds(&self, output: &Output) -> Vec<Bounds> {
+        let read = |variable: &Variable| {
+            variable.input().map_or(Bounds::UNKNOWN, |input| self.reach(input))
+        };
+        let bounds = |term: &Term<Value>| match (&term.meaning, output.range()) {
+            (Value::Expr(formula), _) => formula.bounds(self.precision, &read),
+            (Value::Point(..) | Value::Inverse { within: Some(_), .. }, Some(range)) => {
+                range.bounds()
+            }
+            _ => Bounds::UNKNOWN,
+        };
+        output.values().iter().map(bounds).collect_vec()
+    }
+
     pub fn field_type(&self, variable: Variable) -> FieldType<'_> {
         match variable {
             Variable::Input(index) => match &self.inputs[index].kind {
@@ -163,7 +178,7 @@ pub struct Output {
     pub name: Name,
     pub kind: OutputKind,
     pub aggregation: SNorm,
-    /// Taken when no rule fires, when the result is NaN, and when an input behind it is NaN.
+    /// Taken when no rule fires, when the result is not finite, and when an input behind it is NaN.
     pub default: Option<Fallback>,
     /// Taken in place of the default when an input behind it is NaN.
     pub on_nan: Option<f64>,
@@ -337,6 +352,19 @@ impl Output {
             OutputKind::Weighted { combine, .. } => combine != Combine::WeightedSum,
             OutputKind::Degree | OutputKind::Flag { .. } | OutputKind::Bands { .. } => false,
         }
+    }
+
+    /// Whether an infinite result gives way to the default. An imported default of NaN is the lack of
+    /// one, and its tool lets infinity through.
+    pub fn refuses_infinity(&self) -> bool {
+        self.default
+            .is_some_and(|default| !matches!(default, Fallback::Value(value) if value.is_nan()))
+    }
+
+    /// What an integer field holds where a float would be NaN: the whole number of its range that is
+    /// nearest to 0.
+    pub fn whole_in_place_of_nan(&self) -> f64 {
+        self.range().map_or(0.0, |range| range.low.ceil().max(0.0).min(range.high.floor()))
     }
 
     /// The shape of a term, if it has one.

@@ -189,12 +189,15 @@ impl Shape {
         }
         let outline = Outline::of(self, hedges, range, Accuracy::WHOLE_SHAPE);
         let layer = Layer { outline: &outline.knots, implication: TNorm::Product };
-        let found = point_of_aggregate(point, &[layer], &[1.0], SNorm::Max, range, 0.0);
+        let is_straight = is_straight(SNorm::Max, [(self, hedges, TNorm::Product)].into_iter());
+        let slack = if is_straight && point == Point::Bisector { 8.0 * f64::EPSILON } else { 0.0 };
+        let found = point_of_aggregate(point, &[layer], &[1.0], SNorm::Max, range, slack);
         (!found.is_nan()).then_some(found)
     }
 }
 
 /// The runtime's sweep, in `f64` and with little tolerance. NaN if the aggregate is empty.
+/// `slack` is that by which its heights or areas tie, and 0 for a curved one.
 pub fn point_of_aggregate(
     point: Point,
     layers: &[Layer<f64>],
@@ -208,7 +211,8 @@ pub fn point_of_aggregate(
     let space = &mut vec![Active::IDLE; layers.len()];
     match point {
         Point::Centroid => defuzzify::centroid(&aggregate, strengths, space),
-        Point::Bisector => defuzzify::bisector(&aggregate, strengths, space),
+        Point::Bisector if slack == 0.0 => defuzzify::curved_bisector(&aggregate, strengths, space),
+        Point::Bisector => defuzzify::bisector(slack, &aggregate, strengths, space),
         Point::Maximum(which) => defuzzify::maximum(which, slack, &aggregate, strengths, space),
     }
 }

@@ -30,10 +30,11 @@ use strengths::{Evaluator, MOST_FLAT_OPERATIONS, Purpose, Strengths};
 
 use crate::lists::Collect;
 use crate::model::logic::Logic;
-use crate::model::{OutputId, Precision, System, SystemTies};
+use crate::model::{Guard, OutputId, Precision, System, SystemTies};
 
 /// But for `trace`, each function has one array of results: the outputs. NaN there stands for a
-/// default that is not a float.
+/// default that is not a float. If there is a `redo`, the others give one more result, the margin
+/// of the guards, and the call is to be done again if that is negative.
 pub struct Plan {
     /// For `eval_batch`, if some code without loops or branches will do.
     pub straight_line: Option<Function>,
@@ -41,6 +42,8 @@ pub struct Plan {
     pub single: Option<Function>,
     /// For `eval` where there are quads, if it has a use for them.
     pub packed: Option<Function>,
+    /// For a system with guards, whose three functions above are in `f32`: one call in `f64`.
+    pub redo: Option<Function>,
     /// Under `float = none`, in place of those three.
     pub integer: Option<integer::Program>,
     /// For `explain`: the degree of every term in order, and the strength of every rule.
@@ -58,6 +61,8 @@ pub struct Plan {
 struct Planner<'a> {
     system: &'a System,
     config: &'a Config,
+    /// Those that its functions test, if `system` is a first try.
+    guards: &'a [Guard],
     logic: Logic,
     slots: Slots,
     ties: SystemTies,
@@ -77,20 +82,36 @@ struct Fired {
 
 const SOFT: &str = "floats are software";
 
+/// What a system's ladders gave.
+struct Climbed {
+    /// With straight-line code for every stage.
+    flat: Fired,
+    /// With the quickest method for each stage, if that differs.
+    searched: Option<Fired>,
+    defuzzifiers: Vec<Defuzzifier>,
+    stages: Vec<Choice>,
+    outputs: Vec<Choice>,
+}
+
+impl Climbed {
+    fn quickest(&self) -> Fired {
+        self.searched.as_ref().unwrap_or(&self.flat).clone()
+    }
+}
+
 /// `system` has no errors.
 pub fn plan(system: &System, config: &Config) -> Plan {
-    let logic = Logic::of(system);
-    let (slots, ties) = (Slots::of(system, &logic), SystemTies::of(system));
-    let planner = Planner { system, config, logic, slots, ties };
-    let has_soft_floats = config.has_soft_floats;
+    let planner = Planner::new(system, config, &[]);
+    let trace = planner.trace();
     if system.is_integer_only {
-        let (integer, trace) = (integer::lower(system).ok(), planner.trace());
         let outputs = vec![Choice::default(); system.outputs.len()];
-        let (straight_line, single, packed, stages, passes) = Default::default();
+        let (straight_line, single, packed, redo, stages, passes) = Default::default();
+        let (integer, has_soft_floats) = (integer::lower(system).ok(), config.has_soft_floats);
         return Plan {
             straight_line,
             single,
             packed,
+            redo,
             integer,
             trace,
             stages,
@@ -99,54 +120,10 @@ pub fn plan(system: &System, config: &Config) -> Plan {
             has_soft_floats,
         };
     }
-    let flat = planner.fire(&system.stages.iter().map(|_| Evaluator::Flat).collect_vec(), false);
-    let outputs = OutputId::all(system.outputs.len());
-    let (defuzzifiers, outputs): (Vec<_>, _) =
-        outputs.map(|output| planner.defuzzifier(output, &flat)).unzip();
-
-    let quickest = system.stages.iter().zip(&flat.costs);
-    let (quickest, stages): (Vec<_>, _) =
-        quickest.map(|(stage, &cost)| planner.quickest(stage, cost)).unzip();
-    let is_flat = !has_soft_floats && quickest.iter().all(|each| matches!(each, Evaluator::Flat));
-    let quickest = if is_flat { flat.clone() } else { planner.fire(&quickest, has_soft_floats) };
-
-    let unrolled: usize = defuzzifiers.iter().filter_map(Defuzzifier::unrolled_operations).sum();
-    let unrolls = (1..=MOST_FLAT_OPERATIONS).contains(&unrolled);
-    let (straight_line, vectors) = config.choose(&[Method::Vectors], |_| {
-        require(!has_soft_floats, SOFT)?;
-        require(
-            flat.costs.iter().all(|&cost| cost <= MOST_FLAT_OPERATIONS),
-            "there are too many rules",
-        )?;
-        let function =
-            planner.finish(Fired { unrolls, ..flat.clone() }.with_late_clamps(), &defuzzifiers);
-        let loops =
-            |node: &Node| matches!(node, Node::Routine(routine, _) if !routine.is_straight_line());
-        require(!function.nodes().any(loops), "a routine has a loop")?;
-        Ok(function)
-    });
-    let single = (!is_flat || unrolls || straight_line.is_none())
-        .then(|| planner.finish(quickest.clone().with_late_clamps(), &defuzzifiers));
-    let (packed, quads) = config.choose(&[Method::Quads], |_| {
-        require(!has_soft_floats, SOFT)?;
-        require(system.precision == Precision::Single, "a register holds only two `f64`s")?;
-        let function =
-            pack::pack(planner.finish(Fired { unrolls, ..quickest.clone() }, &defuzzifiers));
-        require(function.steps.iter().any(|step| step.node().is_none()), "no work is alike")?;
-        Ok(function)
-    });
-    let (trace, passes) = (planner.trace(), [vectors, quads]);
-    Plan {
-        straight_line,
-        single,
-        packed,
-        integer: None,
-        trace,
-        stages,
-        outputs,
-        passes,
-        has_soft_floats,
-    }
+    let Some(first_try) = system.first_try() else { return planner.in_floats(trace) };
+    let climbed = planner.climb();
+    let redo = Some(planner.finish(climbed.quickest().with_late_clamps(), &climbed.defuzzifiers));
+    Plan { redo, ..Planner::new(&first_try, config, &system.guards).in_floats(trace) }
 }
 
 impl Fired {
@@ -163,7 +140,76 @@ impl Fired {
     }
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    fn new(system: &'a System, config: &'a Config, guards: &'a [Guard]) -> Self {
+        let logic = Logic::of(system);
+        let (slots, ties) = (Slots::of(system, &logic), SystemTies::of(system));
+        Self { system, config, guards, logic, slots, ties }
+    }
+
+    fn climb(&self) -> Climbed {
+        let (system, has_soft_floats) = (self.system, self.config.has_soft_floats);
+        let flat = self.fire(&system.stages.iter().map(|_| Evaluator::Flat).collect_vec(), false);
+        let outputs = OutputId::all(system.outputs.len());
+        let (defuzzifiers, outputs) = outputs.map(|output| self.defuzzifier(output, &flat)).unzip();
+        let quickest = system.stages.iter().zip(&flat.costs);
+        let (quickest, stages): (Vec<_>, _) =
+            quickest.map(|(stage, &cost)| self.quickest(stage, cost)).unzip();
+        let is_flat =
+            !has_soft_floats && quickest.iter().all(|each| matches!(each, Evaluator::Flat));
+        let searched = (!is_flat).then(|| self.fire(&quickest, has_soft_floats));
+        Climbed { flat, searched, defuzzifiers, stages, outputs }
+    }
+
+    fn in_floats(&self, trace: Function) -> Plan {
+        let (config, has_soft_floats, climbed) =
+            (self.config, self.config.has_soft_floats, self.climb());
+        let Climbed { flat, defuzzifiers, .. } = &climbed;
+        let unrolled: usize =
+            defuzzifiers.iter().filter_map(Defuzzifier::unrolled_operations).sum();
+        let unrolls = (1..=MOST_FLAT_OPERATIONS).contains(&unrolled);
+        let (straight_line, vectors) = config.choose(&[Method::Vectors], |_| {
+            require(!has_soft_floats, SOFT)?;
+            require(
+                flat.costs.iter().all(|&cost| cost <= MOST_FLAT_OPERATIONS),
+                "there are too many rules",
+            )?;
+            let function =
+                self.finish(Fired { unrolls, ..flat.clone() }.with_late_clamps(), defuzzifiers);
+            let loops =
+                |node: &Node| matches!(node, Node::Routine(routine, _) if !routine.is_straight_line());
+            require(!function.nodes().any(loops), "a routine has a loop")?;
+            Ok(function)
+        });
+        let single = (climbed.searched.is_some() || unrolls || straight_line.is_none())
+            .then(|| self.finish(climbed.quickest().with_late_clamps(), defuzzifiers));
+        let (packed, quads) = config.choose(&[Method::Quads], |_| {
+            require(!has_soft_floats, SOFT)?;
+            require(
+                self.system.precision == Precision::Single,
+                "a register holds only two `f64`s",
+            )?;
+            let function =
+                pack::pack(self.finish(Fired { unrolls, ..climbed.quickest() }, defuzzifiers));
+            require(function.steps.iter().any(|step| step.node().is_none()), "no work is alike")?;
+            Ok(function)
+        });
+        let (Climbed { stages, outputs, .. }, passes) = (climbed, [vectors, quads]);
+        let (redo, integer) = (None, None);
+        Plan {
+            straight_line,
+            single,
+            packed,
+            redo,
+            integer,
+            trace,
+            stages,
+            outputs,
+            passes,
+            has_soft_floats,
+        }
+    }
+
     fn fire(&self, evaluators: &[Evaluator], is_sparing: bool) -> Fired {
         let mut graph = Graph::new(self.system.precision);
         let inputs = Inputs::lower(&mut graph, self.system, is_sparing);
@@ -220,8 +266,10 @@ impl Display for Plan {
                 .try_for_each(|(at, each)| write!(f, "{what} {at}\n{each}"))?;
         }
         write!(f, "passes\n{}{}", self.passes[0], self.passes[1])?;
-        let functions = [&self.straight_line, &self.single, &self.packed];
-        for (name, function) in ["straight line", "single", "packed"].iter().zip(functions) {
+        let functions = [&self.straight_line, &self.single, &self.packed, &self.redo];
+        for (name, function) in
+            ["straight line", "single", "packed", "redo in f64"].iter().zip(functions)
+        {
             function.iter().try_for_each(|function| write!(f, "{name}\n{function}"))?;
         }
         Ok(())

@@ -22,9 +22,9 @@ pub enum Routine {
     Rows(Vec<Group<f64>>),
     /// Takes strengths. Gives the point.
     Slices(Slices),
-    /// Takes strengths. Gives the point.
+    /// Takes strengths, and for a maximum or a straight bisector the slack of ties. Gives the point.
     Sweep(Sweep),
-    /// Takes strengths. Gives the point.
+    /// Takes strengths, and for a maximum the slack of ties. Gives the point.
     Sample(Sample),
 }
 
@@ -52,6 +52,7 @@ impl Routine {
                     "first_past_half"
                 }
             }
+            Self::Sweep(Sweep { point: Point::Bisector, is_curved: true, .. }) => "curved_bisector",
             Self::Slices(Slices { point, .. })
             | Self::Sweep(Sweep { point, .. })
             | Self::Sample(Sample { point, .. }) => of(*point),
@@ -122,7 +123,8 @@ pub struct Sweep {
     pub aggregation: SNorm,
     pub range: Range,
     pub tolerance: f64,
-    pub slack: f64,
+    /// Whether any layer bends it.
+    pub is_curved: bool,
 }
 
 /// `fuzzy_core::defuzzify::Samples`
@@ -133,7 +135,6 @@ pub struct Sample {
     pub nearest_half: bool,
     pub dense: Dense,
     pub grid: SampleGrid,
-    pub slack: f64,
 }
 
 /// `fuzzy_core::defuzzify::Slices`

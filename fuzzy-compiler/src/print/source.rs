@@ -21,7 +21,7 @@ pub fn source(system: &System) -> Option<String> {
     for rules in system.rules.chunk_by(|a, b| a.block == b.block) {
         lines.extend(block_lines(system, rules)?);
     }
-    let float = (system.precision == Precision::Double).then(|| "float = f64".to_owned());
+    let float = (system.fields == Precision::Double).then(|| "float = f64".to_owned());
     let whole = item([float], format!("system {}", system.name), lines);
     Some(whole.join("\n") + "\n")
 }

@@ -20,6 +20,8 @@ pub struct Definition {
     pub visibility: syn::Visibility,
     /// After an error it holds the variables and terms that have a name, and is not evaluated.
     pub system: System,
+    /// For documentation, if the checks have chosen `f64` and so moved the corners of `system`.
+    pub as_written: Option<System>,
     /// What `PlaceId::Tokens` refers to.
     pub places: Vec<Place>,
     /// The path of each of the user's enums.

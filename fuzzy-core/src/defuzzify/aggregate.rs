@@ -3,6 +3,7 @@
 use super::AREA_SCALE;
 use super::maxima::{Level, Maxima, Maximum};
 use super::sweep::{Active, Fit, Piece, sweep};
+use super::valley::{NEARLY_HALF, SHORT, floor_middle};
 use crate::math::Float;
 use crate::math::norm::{SNorm, TNorm};
 use crate::math::op::along_trapezoid;
@@ -91,16 +92,25 @@ pub fn centroid<F: Float>(aggregate: &Aggregate<F>, strengths: &[F], space: &mut
     low.greatest(high.least(centre + moment.sum / area.sum * aggregate.width()))
 }
 
-/// The point that halves the area; the middle of the gap, if that falls between two parts.
-pub fn bisector<F: Float>(aggregate: &Aggregate<F>, strengths: &[F], space: &mut [Active<F>]) -> F {
+fn total_area<F: Float>(aggregate: &Aggregate<F>, strengths: &[F], space: &mut [Active<F>]) -> F {
     let mut total = Total::ZERO;
     sweep(aggregate, strengths, space, aggregate.fit(), |piece| {
         total.add(aggregate.area(piece));
         true
     });
-    let half = F::of(0.5) * total.sum;
-    // Parts whose areas differ only by rounding are equal, and have a gap between them.
-    let slack = F::of(4.0) * F::EPSILON * half;
+    total.sum
+}
+
+/// The point that halves the area; the middle of the gap, if that falls between two parts. An area
+/// that is within the share `slack` of the half counts as the half.
+pub fn bisector<F: Float>(
+    slack: F,
+    aggregate: &Aggregate<F>,
+    strengths: &[F],
+    space: &mut [Active<F>],
+) -> F {
+    let half = F::of(0.5) * total_area(aggregate, strengths, space);
+    let slack = slack * half;
     let (mut passed, mut gap_start, mut found) = (Total::ZERO, None, F::NAN);
     sweep(aggregate, strengths, space, aggregate.fit(), |piece| {
         let (before, own) = (passed.sum, aggregate.area(piece));
@@ -121,6 +131,49 @@ pub fn bisector<F: Float>(aggregate: &Aggregate<F>, strengths: &[F], space: &mut
         false
     });
     found
+}
+
+/// `bisector`, with the rule for valleys that curves need.
+pub fn curved_bisector<F: Float>(
+    aggregate: &Aggregate<F>,
+    strengths: &[F],
+    space: &mut [Active<F>],
+) -> F {
+    let total = total_area(aggregate, strengths, space);
+    let targets = [0.5 - NEARLY_HALF, 0.5 + NEARLY_HALF].map(|share| total * F::of(share));
+    let (mut passed, mut nearly_halving) = (Total::ZERO, [F::NAN; 2]);
+    sweep(aggregate, strengths, space, aggregate.fit(), |piece| {
+        let (before, own) = (passed.sum, aggregate.area(piece));
+        passed.add(own);
+        for (place, target) in nearly_halving.iter_mut().zip(targets) {
+            if before < target && target <= passed.sum {
+                let along = along_trapezoid(piece.left, piece.right, (target - before) / own);
+                *place = piece.from + along * (piece.to - piece.from);
+            }
+        }
+        passed.sum < targets[1]
+    });
+    let [from, to] = nearly_halving;
+    if to - from <= F::of(SHORT) * aggregate.width() {
+        return from + F::of(0.5) * (to - from);
+    }
+    let walk = &mut |knot: &mut dyn FnMut(F, F)| {
+        let mut reached = aggregate.range[0];
+        sweep(aggregate, strengths, space, aggregate.fit(), |piece| {
+            // The sweep passes over the stretches that are empty.
+            if reached < piece.from {
+                knot(reached, F::ZERO);
+                knot(piece.from, F::ZERO);
+            }
+            let [_, left, right, _] = aggregate.scaled(piece);
+            knot(piece.from, left);
+            knot(piece.to, right);
+            reached = piece.to;
+            true
+        });
+    };
+    floor_middle(nearly_halving, total, walk)
+        .unwrap_or_else(|| bisector(F::ZERO, aggregate, strengths, space))
 }
 
 /// One of the places with the highest degree. `slack` is that of `tie_margin`.
@@ -145,8 +198,10 @@ pub fn maximum<F: Float>(
         }
         _ => Fit { longest: aggregate.width() / F::of(STEPS), slack, ..aggregate.fit() },
     };
-    // Max copies degrees exactly; a sum of slopes is level only to rounding.
-    let exact = aggregate.aggregation == SNorm::Max;
+    // Max copies degrees exactly, and so does a sum of one curve. A sum of slopes is level only to
+    // rounding.
+    let fired = || strengths.iter().filter(|&&strength| strength > F::ZERO).count();
+    let exact = aggregate.aggregation == SNorm::Max || (slack == F::ZERO && fired() == 1);
     let share = if exact { F::ZERO } else { F::of(2.0) * F::EPSILON };
     let mut maxima = Maxima::new(Level { share, slack }, F::ZERO);
     sweep(aggregate, strengths, space, fit, |Piece { from, to, left, right, .. }| {

@@ -8,8 +8,11 @@ mod rows;
 mod sampled;
 mod slices;
 mod sweep;
+mod valley;
 
-pub use aggregate::{Aggregate, Layer, SUMMED_AT_ONCE, bisector, centroid, maximum};
+pub use aggregate::{
+    Aggregate, Layer, SUMMED_AT_ONCE, bisector, centroid, curved_bisector, maximum,
+};
 pub use dense::{Aligned, Dense, DenseLayer, GROUP, Group, window};
 pub use levels::{level_rows, spread_at};
 pub use maxima::Maximum;
@@ -17,6 +20,7 @@ pub use rows::weigh_rows;
 pub use sampled::Samples;
 pub use slices::Slices;
 pub use sweep::Active;
+pub use valley::EMPTY_HEIGHT;
 
 /// Areas are scaled by this, so that those of denormal degrees keep their digits.
 pub const AREA_SCALE: f64 = (1u64 << 60) as f64;

@@ -2,6 +2,7 @@
 
 use super::AREA_SCALE;
 use super::dense::{Dense, GROUP, Group, plus, times, total};
+use super::valley::{NEARLY_HALF, SHORT, floor_middle};
 use crate::math::Float;
 
 /// An output's range, cut into slices. Each point is NaN if the aggregate has no area.
@@ -55,7 +56,7 @@ impl<F: Float, const WINDOW: usize> Slices<'_, F, WINDOW> {
         self.position(total(moment) / total(area))
     }
 
-    /// The point that halves the area; the middle of the gap, if that falls between two parts.
+    /// The point that halves the area, or the middle of a valley that nearly does.
     /// `areas` is working space, a number for each group.
     #[inline(always)]
     pub fn bisector(&self, strengths: &[F], areas: &mut [F]) -> F {
@@ -68,15 +69,58 @@ impl<F: Float, const WINDOW: usize> Slices<'_, F, WINDOW> {
                 }
             },
         );
-        // Each end works inwards, so that mirrored halves round alike and a gap shows between them.
-        let forwards = || areas.iter().copied().enumerate();
-        let half = F::of(0.5) * areas.iter().fold(F::ZERO, |sum, &area| sum + area);
-        let short_of_half = half * (F::ONE - F::of(16.0) * F::EPSILON);
-        let (Some(left), Some(right)) =
-            (reaching(forwards(), short_of_half), reaching(forwards().rev(), short_of_half))
-        else {
-            return F::NAN;
+        let total = areas.iter().fold(F::ZERO, |sum, &area| sum + area);
+        match self.reaching_from_the_ends(strengths, areas, total * F::of(0.5 - NEARLY_HALF)) {
+            Some([left, right]) if right - left <= F::of(SHORT) => {
+                self.position(F::of(0.5) * (left + right))
+            }
+            Some(nearly_halving) => {
+                self.bisector_in_valley(strengths, areas, total, nearly_halving)
+            }
+            None => F::NAN,
+        }
+    }
+
+    #[inline(never)]
+    fn bisector_in_valley(
+        &self,
+        strengths: &[F],
+        areas: &[F],
+        total: F,
+        nearly_halving: [F; 2],
+    ) -> F {
+        let walk = &mut |knot: &mut dyn FnMut(F, F)| {
+            self.dense.visit::<WINDOW>(strengths, self.widths.len(), |group, heights| {
+                let slices = self.centres.get(group).into_iter().zip(self.widths.get(group));
+                let slices = slices.flat_map(|(centres, widths)| centres.iter().zip(widths));
+                // The last group is filled up with slices of no width.
+                for ((&centre, &width), height) in
+                    slices.zip(heights).filter(|own| *own.0.1 > F::ZERO)
+                {
+                    if height > F::ZERO {
+                        knot(centre, height * F::of(AREA_SCALE));
+                    } else {
+                        let reach = width * F::of(0.5 / AREA_SCALE);
+                        knot(centre - reach, F::ZERO);
+                        knot(centre + reach, F::ZERO);
+                    }
+                }
+            });
         };
+        let offset = floor_middle(nearly_halving, total, walk).or_else(|| {
+            let [left, right] =
+                self.reaching_from_the_ends(strengths, areas, F::of(0.5) * total)?;
+            Some(F::of(0.5) * (left + right))
+        });
+        offset.map_or(F::NAN, |offset| self.position(offset))
+    }
+
+    /// The offsets with so much `area` on their left, and on their right. Each end works inwards, so
+    /// that mirrored halves round alike.
+    #[inline(always)]
+    fn reaching_from_the_ends(&self, strengths: &[F], areas: &[F], area: F) -> Option<[F; 2]> {
+        let forwards = || areas.iter().copied().enumerate();
+        let (left, right) = (reaching(forwards(), area)?, reaching(forwards().rev(), area)?);
         let left_slices = self.areas_in(strengths, left.index);
         let right_slices = if left.index == right.index {
             left_slices
@@ -90,10 +134,7 @@ impl<F: Float, const WINDOW: usize> Slices<'_, F, WINDOW> {
             let width = *self.widths.get(group)?.get(index)? * F::of(direction / AREA_SCALE);
             Some(*self.centres.get(group)?.get(index)? + (rest / area - F::of(0.5)) * width)
         };
-        match (offset(left.index, from_left, 1.0), offset(right.index, from_right, -1.0)) {
-            (Some(left), Some(right)) => self.position(F::of(0.5) * (left + right)),
-            _ => F::NAN,
-        }
+        Some([offset(left.index, from_left, 1.0)?, offset(right.index, from_right, -1.0)?])
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::aggregate::{Aggregate, Layer};
 use crate::math::Float;
-use crate::math::norm::{SNorm, TNorm};
+use crate::math::norm::{SNorm, TNorm, around_one};
 use crate::math::op::tie_margin;
 
 /// A stretch of the aggregate.
@@ -231,9 +231,9 @@ fn envelope<F: Float>(lines: &[Active<F>], emit: &mut impl FnMut([F; 2], [F; 2],
     }
 }
 
-/// Neighbouring terms often sum to exactly 1, where rounding must not decide a jump.
+/// Whether the nilpotent sum of two degrees is 1, given their plain sum.
 fn jumps<F: Float>(sum: F) -> bool {
-    sum >= F::ONE - F::of(8.0) * F::EPSILON
+    sum >= F::ONE - around_one::<F>()
 }
 
 /// 1 where any two lines add up to that, and else the highest. Each pair does so up to or from one
@@ -277,12 +277,9 @@ fn follow<F: Float>(
 ) {
     // Jumps never fit; the shortest step bounds both their error and the work.
     const SHORTEST: f64 = 1.0 / 65536.0;
-    let join = |a: F, b: F| match aggregation {
-        SNorm::Nilpotent if jumps(a + b) => F::ONE,
-        _ => aggregation.apply(a, b),
+    let height = |share: F| {
+        layers.iter().fold(F::ZERO, |sum, layer| aggregation.apply(sum, layer.degree(share)))
     };
-    let height =
-        |share: F| layers.iter().fold(F::ZERO, |sum, layer| join(sum, layer.degree(share)));
     let half = F::of(0.5);
     let (mut start, mut left) = (F::ZERO, height(F::ZERO));
     let floor = F::of(0.1) * left.greatest(height(half)).greatest(height(F::ONE));

@@ -47,6 +47,13 @@ pub enum SNorm {
     Nilpotent,
 }
 
+/// How near 1 a sum counts as 1. Neighbouring terms often add up to exactly that, which is where the
+/// nilpotent norms jump, and rounding must not pick the side.
+#[inline]
+pub fn around_one<L: Lanes>() -> L {
+    L::of(const { 8.0 / (1u64 << L::FRACTION_BITS) as f64 })
+}
+
 impl TNorm {
     /// a and b. It is exactly 0 if either is 0, and exactly 1 if both are 1.
     #[inline]
@@ -71,7 +78,9 @@ impl TNorm {
             Self::Einstein => a * b / (one + (one - a) * (one - b)),
             Self::Hamacher => zero.if_less(low, low * (high / (high + low * (one - high))), zero),
             // Adding a tiny degree to 1 gives 1, so that case is told apart.
-            Self::Nilpotent => one.if_less(low + high, low, high.if_less(one, zero, low)),
+            Self::Nilpotent => {
+                (one + around_one::<L>()).if_less(low + high, low, high.if_less(one, zero, low))
+            }
         }
     }
 }
@@ -103,7 +112,11 @@ impl SNorm {
                 let gain = low * (one - high) * (one - high) / (one - low * high);
                 (high + gain).least(one)
             }
-            Self::Nilpotent => (low + high).if_less(one, high, one),
+            Self::Nilpotent => {
+                // Beside 0 a degree stays as it is, however near 1.
+                let sum = (low + high).if_less(one - around_one::<L>(), high, one);
+                zero.if_less(low, sum, high)
+            }
         }
     }
 }

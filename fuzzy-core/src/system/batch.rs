@@ -96,6 +96,27 @@ impl<F: Float, const FIELDS: usize> Columns<F, FIELDS> {
     }
 }
 
+/// Whether any item of a block fell short of its guard. It has no branch, so it is a few vector
+/// instructions.
+#[inline(always)]
+pub fn any_short(margins: &[f32; BLOCK]) -> bool {
+    margins.iter().fold(false, |any, &margin| any | (margin < 0.0))
+}
+
+/// Evaluates those items again, by the one call that can turn to `f64`.
+#[cold]
+#[inline(never)]
+pub fn redo<S: FuzzySystem>(
+    margins: &[f32; BLOCK],
+    inputs: &[S; BLOCK],
+    previous: &[S::Output; BLOCK],
+    outputs: &mut [S::Output; BLOCK],
+) {
+    for item in (0..BLOCK).filter(|&item| margins[item] < 0.0) {
+        outputs[item] = inputs[item].eval_after(previous[item]);
+    }
+}
+
 #[inline(never)]
 fn baseline<S: FuzzySystem>(inputs: &[[S; BLOCK]], outputs: &mut [[S::Output; BLOCK]]) {
     blocks(inputs, outputs);

@@ -29,6 +29,18 @@ pub fn widened<F: Float>(values: &[F], index: usize) -> Option<f64> {
     values.get(index).map(|value| value.widen())
 }
 
+/// Degrees for the fields of a trace. One that is too faint for them stays above 0, so that a trace
+/// still shows which rules fired.
+#[inline]
+pub fn narrowed<F: Float, const N: usize>(degrees: &[f64]) -> [F; N] {
+    let faintest = F::of(f32::from_bits(1).into());
+    let mut narrowed = [F::ZERO; N];
+    for (own, &degree) in narrowed.iter_mut().zip(degrees) {
+        *own = if degree > 0.0 && F::of(degree) == F::ZERO { faintest } else { F::of(degree) };
+    }
+    narrowed
+}
+
 /// The generated `Display`: inputs with their degrees, the rules that fired, then the outputs.
 pub fn write_trace(trace: &dyn FuzzyTrace, f: &mut Formatter<'_>) -> fmt::Result {
     let system = trace.system();

@@ -256,22 +256,27 @@ impl<F: Real> Kernels<F> {
             range: [own.range.low, own.range.high].map(F::of),
             tolerance: F::of(own.tolerance),
         };
-        let (point, slack) = (own.point, F::of(own.slack));
+        let (point, is_curved) = (own.point, own.is_curved);
         Kernel::new(move |Workspace { arguments, results, active }| {
             let (strengths, active) = (&arguments[..count], &mut active[..count]);
             active.fill(Active::IDLE);
             results[0] = match point {
                 Point::Centroid => defuzzify::centroid(&aggregate, strengths, active),
-                Point::Bisector => defuzzify::bisector(&aggregate, strengths, active),
+                Point::Bisector if is_curved => {
+                    defuzzify::curved_bisector(&aggregate, strengths, active)
+                }
+                Point::Bisector => {
+                    defuzzify::bisector(arguments[count], &aggregate, strengths, active)
+                }
                 Point::Maximum(which) => {
-                    defuzzify::maximum(which, slack, &aggregate, strengths, active)
+                    defuzzify::maximum(which, arguments[count], &aggregate, strengths, active)
                 }
             };
         })
     }
 
     fn sample(&mut self, own: &routine::Sample, count: usize) -> Kernel<F> {
-        let [first, step, slack] = [own.grid.first, own.grid.step, own.slack].map(F::of);
+        let [first, step] = [own.grid.first, own.grid.step].map(F::of);
         let samples = Samples::<_, WINDOW> {
             dense: self.dense(&own.dense),
             first,
@@ -279,11 +284,14 @@ impl<F: Real> Kernels<F> {
             count: own.grid.count,
         };
         let (point, is_nearest) = (own.point, own.nearest_half);
-        Kernel::scalar(count, move |strengths| match point {
-            Point::Centroid => samples.centroid(strengths),
-            Point::Bisector if is_nearest => samples.nearest_half(strengths),
-            Point::Bisector => samples.first_past_half(strengths),
-            Point::Maximum(which) => samples.maximum(which, slack, strengths),
+        Kernel::new(move |Workspace { arguments, results, .. }| {
+            let strengths = &arguments[..count];
+            results[0] = match point {
+                Point::Centroid => samples.centroid(strengths),
+                Point::Bisector if is_nearest => samples.nearest_half(strengths),
+                Point::Bisector => samples.first_past_half(strengths),
+                Point::Maximum(which) => samples.maximum(which, arguments[count], strengths),
+            };
         })
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use fuzzy_core::defuzzify::{Dense, DenseLayer, Layer, Samples};
+use fuzzy_core::defuzzify::{Dense, DenseLayer, EMPTY_HEIGHT, Layer, Samples};
 
 use super::{Fired, Interpreter, Run};
 use crate::formula::Expr;
@@ -35,6 +35,7 @@ struct Aggregate<'a> {
     point: Point,
     sampling: Sampling,
     norm: SNorm,
+    output: OutputId,
     ties: Ties,
     terms: &'a [Term<Shape>],
     fired: &'a [&'a Fired<'a>],
@@ -48,7 +49,8 @@ impl Interpreter<'_> {
         match &output.kind {
             &OutputKind::Aggregate { range, point, sampling, ref terms } => {
                 let norm = output.aggregation;
-                let aggregate = Aggregate { range, point, sampling, norm, ties, terms, fired };
+                let aggregate =
+                    Aggregate { range, point, sampling, norm, output: index, ties, terms, fired };
                 match sampling.grid(range) {
                     None => self.exact_point(aggregate),
                     Some(grid) => self.sampled_point(aggregate, grid),
@@ -129,11 +131,14 @@ impl Interpreter<'_> {
         // Far tails take most of the knots, and matter only when every rule is faint.
         const FAINT: f64 = 1e-2;
         let faint = fired.iter().all(|each| each.strength < FAINT);
-        let accuracy = Accuracy {
-            tolerance: self.tolerance,
-            lowest_clip: if faint { self.system.precision.smallest_normal() } else { FAINT },
-            keeps: Keeps::needed_for(point, norm),
+        let keeps = Keeps::needed_for(point, norm);
+        let lowest_clip = match (point, keeps) {
+            _ if faint => self.system.precision.smallest_normal(),
+            // A bisector can lie in the nearer tails, and they can tip the top of a sum.
+            (Point::Bisector, _) | (_, Keeps::Slopes) => FAINT * EMPTY_HEIGHT,
+            _ => FAINT,
         };
+        let accuracy = Accuracy { tolerance: self.tolerance, lowest_clip, keeps };
         let outline = |each: &&Fired| {
             let Conclusion { term, shape_hedges, .. } = each.conclusion;
             cached(&self.caches.outlines[usize::from(faint)], each.conclusion, || {
@@ -184,22 +189,28 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The strengths, and the slack of the aggregate's heights. For a maximum, those that tie with
-    /// the strongest are raised to it.
-    fn tied(
-        &self,
-        Aggregate { point, norm, ties, terms, fired, .. }: Aggregate,
-    ) -> (Vec<f64>, f64) {
+    /// The strengths, and the slack of the aggregate's heights or areas. For a maximum, those that
+    /// tie with the strongest are raised to it.
+    fn tied(&self, aggregate: Aggregate) -> (Vec<f64>, f64) {
+        let Aggregate { point, norm, output, ties, terms, fired, .. } = aggregate;
         let strengths = fired.iter().map(|each| each.strength);
+        let is_straight = |conclusion: &Conclusion, implication: TNorm| {
+            let shape = &terms[conclusion.term].meaning;
+            is_straight(norm, [(shape, &conclusion.shape_hedges[..], implication)].into_iter())
+        };
         if !matches!(point, Point::Maximum(_)) {
-            return (strengths.collect_vec(), 0.0);
+            // The rule for a bisector goes by all the output's terms, and not only those that fired.
+            let keeps_straight = |rule: &Rule| {
+                let mut own = rule.conclusions.iter().filter(|each| each.output == output);
+                own.all(|each| is_straight(each, self.system.blocks[rule.block].implication))
+            };
+            let has_ties = point == Point::Bisector && self.system.rules.iter().all(keeps_straight);
+            return (strengths.collect_vec(), if has_ties { ties.of_areas() } else { 0.0 });
         }
         let strongest = strengths.clone().fold(0.0, f64::max);
         let lowest = ties.around(strongest)[0];
-        let layers = fired.iter().map(|Fired { conclusion, implication, .. }| {
-            (&terms[conclusion.term].meaning, &conclusion.shape_hedges[..], *implication)
-        });
-        let slack = if is_straight(norm, layers) { ties.slack } else { 0.0 };
+        let has_ties = fired.iter().all(|each| is_straight(each.conclusion, each.implication));
+        let slack = if has_ties { ties.slack } else { 0.0 };
         (strengths.map(|own| if own < lowest { own } else { strongest }).collect_vec(), slack)
     }
 }
@@ -210,7 +221,7 @@ fn first_highest(ties: Ties, degrees: &[f64]) -> usize {
 }
 
 impl Run {
-    fn value_of(&self, variable: Variable) -> f64 {
+    pub fn value_of(&self, variable: Variable) -> f64 {
         match variable {
             Variable::Input(input) => self.inputs[input],
             Variable::Output(output) => self.outputs[output],

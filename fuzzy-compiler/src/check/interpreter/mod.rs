@@ -8,7 +8,7 @@ mod defuzzify;
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use crate::formula::{Expr, Op};
+use crate::formula::Op;
 use crate::lists::{Collect, Order};
 use crate::model::schedule::Stage;
 use crate::model::*;
@@ -101,7 +101,12 @@ impl<'a> Interpreter<'a> {
         self.effort.set(self.effort.get().saturating_add(steps));
     }
 
-    fn run_for(&self, only: Option<OutputId>, inputs: &[f64], previous: Option<&[f64]>) -> Run {
+    /// The degrees and strengths alone. Every output is NaN.
+    pub fn fire(&self, inputs: &[f64]) -> Run {
+        self.fire_rules(inputs).0
+    }
+
+    fn fire_rules(&self, inputs: &[f64]) -> (Run, Vec<Fired<'a>>) {
         let (system, precision) = (self.system, self.system.precision);
         let silent = |output: &Output| vec![0.0; output.terms().count()];
         let mut run = Run {
@@ -112,10 +117,10 @@ impl<'a> Interpreter<'a> {
             ..Run::default()
         };
         for (input, &given) in system.inputs.iter().zip(inputs) {
-            run.inputs.push(input.clamped(Expr::X).at(precision, precision.round(given)));
+            run.inputs.push(input.seen(precision, given));
         }
-        let any_nan = |read: &BTreeSet<InputId>| read.iter().any(|&input| inputs[input].is_nan());
-        let degree = |formula: &InputFormula, read: &BTreeSet<InputId>| match any_nan(read) {
+        let degree = |formula: &InputFormula, read: &BTreeSet<InputId>| match any_nan(inputs, read)
+        {
             true => 0.0,
             false => formula.evaluate(precision, &|&input| run.inputs[input]),
         };
@@ -134,30 +139,41 @@ impl<'a> Interpreter<'a> {
         }
         let terms: usize = self.degrees.iter().map(Vec::len).sum();
         self.exert(300 + 50 * terms + 30 * fired.len() + 8 * self.atoms);
+        (run, fired)
+    }
+
+    fn run_for(&self, only: Option<OutputId>, inputs: &[f64], previous: Option<&[f64]>) -> Run {
+        let (system, precision) = (self.system, self.system.precision);
+        let (mut run, fired) = self.fire_rules(inputs);
         for index in only.map_or_else(|| system.output_order(), |only| vec![only]) {
             let output = &system.outputs[index];
             let mut own = fired.iter().filter(|each| each.conclusion.output == index).collect_vec();
             if only.is_some() && output.is_aggregate() && output.aggregation == SNorm::Max {
                 drop_hidden(&mut own);
             }
-            let poisoned = any_nan(&self.dependencies[index]) && !system.follows_on_nan(index);
+            let poisoned =
+                any_nan(inputs, &self.dependencies[index]) && !system.follows_on_nan(index);
             let lacks_rule = own.is_empty() && !matches!(output.kind, OutputKind::Bands { .. });
             let empty = lacks_rule && (output.needs_a_rule() || output.default.is_some());
             let mut value =
                 if poisoned || empty { f64::NAN } else { self.value(index, &own, &run) };
-            if value.is_nan() {
+            let overflows = output.refuses_infinity() && system.fields.round(value).is_infinite();
+            if value.is_nan() || overflows {
                 run.undefined[index] = true;
                 let fallback = output.on_nan.filter(|_| poisoned).map(Fallback::Value);
                 let before = previous.map(|all| all[index]).filter(|before| !before.is_nan());
                 value = match (fallback.or(output.default), before) {
                     (Some(Fallback::Previous(_)), Some(before)) => before,
                     (Some(fallback), _) => fallback.first(precision),
-                    (None, _) if !output.is_float() || output.integer.is_some() => 0.0,
+                    (None, _) if !output.is_float() => 0.0,
                     (None, _) => f64::NAN,
                 };
             }
             if let Some(integer) = output.integer {
                 let Range { low, high } = integer.range(precision);
+                if value.is_nan() && output.default != Some(Fallback::None) {
+                    value = output.whole_in_place_of_nan();
+                }
                 value = only.map_or(integer.nearest(precision, value), |_| value.clamp(low, high));
             }
             run.outputs[index] = output.lock.map_or(value, |lock| value.clamp(lock.low, lock.high));
@@ -222,6 +238,10 @@ impl<'a> Interpreter<'a> {
             }),
         }
     }
+}
+
+fn any_nan(inputs: &[f64], read: &BTreeSet<InputId>) -> bool {
+    read.iter().any(|&input| inputs[input].is_nan())
 }
 
 fn activate(activation: Activation, precision: Precision, ties: Ties, strengths: &mut [f64]) {

@@ -1,8 +1,10 @@
 //! An aggregate output, as the methods for it see it.
 
+use fuzzy_core::defuzzify::EMPTY_HEIGHT;
+
 use crate::lists::Collect;
 use crate::model::{Hedge, Point, Precision, Range, SNorm, Sampling, Shape, TNorm, Ties};
-use crate::outline::{Accuracy, Keeps, Outline};
+use crate::outline::{Accuracy, Keeps, Outline, is_straight};
 use crate::plan::ladder::{Offer, require};
 
 pub struct Aggregate<'a> {
@@ -37,6 +39,15 @@ impl Aggregate<'_> {
         require(matches!(self.aggregation, SNorm::Max | SNorm::Sum), "it is for max and sum")
     }
 
+    /// For each layer, whether an aggregate that it is part of can be made of straight lines.
+    pub fn straight_layers(&self) -> Vec<bool> {
+        let straight = |&(shape, implication): &(usize, TNorm)| {
+            let (shape, hedges) = self.shapes[shape];
+            is_straight(self.aggregation, [(shape, hedges, implication)].into_iter())
+        };
+        self.layers.iter().map(straight).collect_vec()
+    }
+
     /// By shape, if all are straight.
     pub fn exact_outlines(&self) -> Offer<Vec<Outline>> {
         let exact = |(shape, hedges): &(&Shape, &[_])| Outline::exact(shape, hedges, self.range);
@@ -45,10 +56,14 @@ impl Aggregate<'_> {
 
     /// By shape.
     pub fn outlines(&self, tolerance: f64) -> Vec<Outline> {
-        let scales = self.implication() == Ok(TNorm::Product);
+        let lowest_clip = match (self.implication(), self.point) {
+            (Ok(TNorm::Product), Point::Bisector) => EMPTY_HEIGHT,
+            (Ok(TNorm::Product), _) => 1.0,
+            _ => self.precision.smallest_normal(),
+        };
         let accuracy = Accuracy {
             tolerance,
-            lowest_clip: if scales { 1.0 } else { self.precision.smallest_normal() },
+            lowest_clip,
             keeps: Keeps::needed_for(self.point, self.aggregation),
         };
         self.shapes

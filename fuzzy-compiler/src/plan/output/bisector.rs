@@ -8,7 +8,7 @@ use super::centroid::{Scale, TOO_MANY};
 use super::envelope;
 use crate::formula::Op;
 use crate::lists::Collect;
-use crate::model::{Point, Range, SNorm, TNorm};
+use crate::model::{Point, Range, SNorm, TNorm, Ties};
 use crate::outline::{Chord, Stretch};
 use crate::plan::graph::{Formula, Graph, Id};
 use crate::plan::ladder::{Offer, require};
@@ -30,6 +30,7 @@ pub struct Part {
 /// middle of the gap, if the bisector falls between two parts, and NaN if there is no area.
 pub fn bisect(
     graph: &mut Graph,
+    ties: Ties,
     parts: &[Part],
     inside: &dyn Fn(&mut Graph, &Part, Id) -> Formula,
 ) -> Id {
@@ -39,7 +40,7 @@ pub fn bisect(
         total = graph.call(&Op::Add, &[total, part.area]);
     }
     // Parts whose areas differ only by rounding are equal, and have a gap between them.
-    let slack = 4.0 * graph.precision.epsilon();
+    let slack = ties.of_areas() / 2.0;
     let [low, half, high] =
         [0.5 - slack, 0.5, 0.5 + slack].map(|share| graph.lower(&(Formula::from(total) * share)));
 
@@ -87,7 +88,7 @@ impl Trapezoids {
         require(fits, TOO_MANY).map(|()| Self { range, aggregation, stretches })
     }
 
-    pub fn lower(&self, graph: &mut Graph, strengths: &[Id]) -> Id {
+    pub fn lower(&self, graph: &mut Graph, ties: Ties, strengths: &[Id]) -> Id {
         let (scale, mut parts) = (Scale::new(self.range, graph.precision), Vec::new());
         for Stretch { from, to, chords } in &self.stretches {
             let mut places = vec![graph.constant(0.0)];
@@ -120,7 +121,7 @@ impl Trapezoids {
                 parts.push(Part { from: xs[at - 1], to: xs[at], area, numbers });
             }
         }
-        bisect(graph, &parts, &|_, Part { area, numbers, .. }, wanted| {
+        bisect(graph, ties, &parts, &|_, Part { area, numbers, .. }, wanted| {
             let share = Formula::from(wanted) / *area;
             Formula::call(Op::AlongTrapezoid, [numbers[0].into(), numbers[1].into(), share])
         })

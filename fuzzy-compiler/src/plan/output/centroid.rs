@@ -6,7 +6,7 @@ use super::envelope::Envelope;
 use super::levels::Levels;
 use super::places::Places;
 use super::regions::{Slab, covered, faces};
-use super::{Aggregate, held};
+use super::{Aggregate, Divisor, held};
 use crate::formula::Op;
 use crate::lists::{Collect, Order};
 use crate::model::{Point, Precision, Range, SNorm, TNorm};
@@ -70,8 +70,8 @@ impl Centroid {
         Self { range, nears_an_end, form }
     }
 
-    /// NaN if there is no area.
-    pub fn lower(&self, graph: &mut Graph, strengths: &[Id]) -> Id {
+    /// The centroid, which is NaN if there is no area, and that area.
+    pub fn lower(&self, graph: &mut Graph, strengths: &[Id]) -> (Id, Divisor) {
         let scale = Scale::new(self.range, graph.precision);
         let [area, moment] = match &self.form {
             Form::Clipped(parts) => lower_clipped(graph, parts, strengths, scale),
@@ -85,11 +85,11 @@ impl Centroid {
             Some(0.0) => graph.unsigned_zero(offset),
             _ => graph.call(&Op::Add, &[offset, middle]),
         };
-        if self.nears_an_end {
-            graph.lower(&held(centroid, self.range.low, self.range.high))
-        } else {
-            centroid
-        }
+        let centroid = match self.nears_an_end {
+            true => graph.lower(&held(centroid, self.range.low, self.range.high)),
+            false => centroid,
+        };
+        (centroid, Divisor { value: area, unit: scale.area })
     }
 }
 

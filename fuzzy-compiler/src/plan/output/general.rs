@@ -11,20 +11,12 @@ use crate::formula::{Bounds, Op};
 use crate::lists::Collect;
 use crate::model::{Hedge, Output, OutputKind, Point, SNorm, Sampling, Shape, TNorm, Ties};
 use crate::outline::degrees::Degrees;
-use crate::outline::is_straight;
 use crate::plan::graph::{Formula, Graph, Id};
 use crate::plan::ladder::Offer;
 use crate::plan::routine::{Dense, Routine, Sample, Slices, Sweep};
 
 /// With so many layers, it pays to look for those that are too faint to matter. It takes code for each.
 const SIFTED_LAYERS: RangeInclusive<usize> = 9..=256;
-
-/// That by which the aggregate's heights tie.
-fn slack(Aggregate { shapes, layers, aggregation, ties, .. }: &Aggregate) -> f64 {
-    let layers =
-        layers.iter().map(|&(shape, implication)| (shapes[shape].0, shapes[shape].1, implication));
-    if is_straight(*aggregation, layers) { ties.slack } else { 0.0 }
-}
 
 pub fn samples(aggregate: &Aggregate) -> Offer<Routine> {
     let Aggregate { point, aggregation, range, precision, sampling, .. } = *aggregate;
@@ -36,12 +28,13 @@ pub fn samples(aggregate: &Aggregate) -> Offer<Routine> {
     let shapes = aggregate.shapes.iter().map(sampled).collect_vec();
     let dense = Dense { shapes, layers: aggregate.layers.clone(), aggregation, keeps_ties: true };
     let nearest_half = matches!(sampling, Sampling::Midpoints(_));
-    Ok(Routine::Sample(Sample { point, nearest_half, dense, grid, slack: slack(aggregate) }))
+    Ok(Routine::Sample(Sample { point, nearest_half, dense, grid }))
 }
 
 pub fn sweep(aggregate: &Aggregate) -> Routine {
     let Aggregate { point, aggregation, range, precision, .. } = *aggregate;
-    let (layers, slack) = (aggregate.layers.clone(), slack(aggregate));
+    let (layers, is_curved) =
+        (aggregate.layers.clone(), aggregate.straight_layers().contains(&false));
     // A bisector in a valley moves far for a small change in area.
     let outline_tolerance = match point {
         Point::Centroid => 4e-4,
@@ -57,42 +50,75 @@ pub fn sweep(aggregate: &Aggregate) -> Routine {
     let smooth = matches!(aggregation, SNorm::ProbabilisticSum | SNorm::Einstein)
         && layers.iter().all(|layer| layer.1 != TNorm::Hamacher);
     let tolerance = if smooth && point == Point::Centroid { 2e-2 } else { 2e-4 };
-    Routine::Sweep(Sweep { point, outlines, layers, aggregation, range, tolerance, slack })
+    Routine::Sweep(Sweep { point, outlines, layers, aggregation, range, tolerance, is_curved })
 }
 
-pub fn lower(
-    graph: &mut Graph,
-    routine: &Rc<Routine>,
-    output: &Output,
-    ties: Ties,
-    mut strengths: Vec<Id>,
-    unrolls: bool,
-) -> Id {
-    let layers: &[_] = match &**routine {
-        Routine::Slices(Slices { dense, .. }) | Routine::Sample(Sample { dense, .. }) => {
-            &dense.layers
+/// A loop of the runtime.
+pub struct General {
+    pub routine: Rc<Routine>,
+    /// By layer.
+    are_straight: Vec<bool>,
+}
+
+impl General {
+    pub fn new(aggregate: &Aggregate, routine: Routine) -> Self {
+        Self { routine: Rc::new(routine), are_straight: aggregate.straight_layers() }
+    }
+
+    /// That by which the aggregate's heights tie, which is 0 once a curved layer has fired.
+    fn slack_of_heights(&self, graph: &mut Graph, ties: Ties, strengths: &[Id]) -> Id {
+        if !self.are_straight.contains(&true) {
+            return graph.constant(0.0);
         }
-        Routine::Sweep(sweep) => &sweep.layers,
-        _ => &[],
-    };
-    if let OutputKind::Aggregate { point: Point::Maximum(_), .. } = output.kind {
-        strengths = levelled(graph, ties, &strengths);
+        let layers = strengths.iter().zip(&self.are_straight);
+        let mut curved = layers.filter(|layer| !layer.1).map(|layer| *layer.0).collect_vec();
+        curved.push(graph.constant(0.0));
+        let strongest = graph.extreme(&Op::Max, &curved);
+        graph.lower(&Formula::from(0.0).if_less(strongest, 0.0, ties.slack))
     }
-    if !layers.is_empty() && layers.iter().all(|layer| layer.1 == TNorm::Product) {
-        strengths = raised_if_faint(graph, &strengths);
+
+    pub fn lower(
+        &self,
+        graph: &mut Graph,
+        output: &Output,
+        ties: Ties,
+        mut strengths: Vec<Id>,
+        unrolls: bool,
+    ) -> Id {
+        let routine = &self.routine;
+        let layers: &[_] = match &**routine {
+            Routine::Slices(Slices { dense, .. }) | Routine::Sample(Sample { dense, .. }) => {
+                &dense.layers
+            }
+            Routine::Sweep(sweep) => &sweep.layers,
+            _ => &[],
+        };
+        let mut slack = None;
+        if let OutputKind::Aggregate { point: Point::Maximum(_), .. } = output.kind {
+            slack = Some(self.slack_of_heights(graph, ties, &strengths));
+            strengths = levelled(graph, ties, &strengths);
+        } else if let Routine::Sweep(Sweep { point: Point::Bisector, is_curved: false, .. }) =
+            **routine
+        {
+            slack = Some(graph.constant(ties.of_areas()));
+        }
+        if !layers.is_empty() && layers.iter().all(|layer| layer.1 == TNorm::Product) {
+            strengths = raised_if_faint(graph, &strengths);
+        }
+        if let Routine::Slices(slices @ Slices { point: Point::Centroid, .. }) = &**routine
+            && SIFTED_LAYERS.contains(&strengths.len())
+        {
+            strengths = without_negligible(graph, slices, &strengths);
+        }
+        if let Routine::Slices(slices) = &**routine {
+            strengths.extend(tail_strengths(graph, slices, &strengths));
+        }
+        let unrolled = if unrolls { unrolled::centroid(graph, routine, &strengths) } else { None };
+        let arrays = [strengths].into_iter().chain(slack.map(|slack| vec![slack])).collect_vec();
+        let point =
+            unrolled.unwrap_or_else(|| graph.routine(routine, arrays, 1, Bounds::UNKNOWN)[0]);
+        settled(graph, output, point)
     }
-    if let Routine::Slices(slices @ Slices { point: Point::Centroid, .. }) = &**routine
-        && SIFTED_LAYERS.contains(&strengths.len())
-    {
-        strengths = without_negligible(graph, slices, &strengths);
-    }
-    if let Routine::Slices(slices) = &**routine {
-        strengths.extend(tail_strengths(graph, slices, &strengths));
-    }
-    let unrolled = if unrolls { unrolled::centroid(graph, routine, &strengths) } else { None };
-    let point =
-        unrolled.unwrap_or_else(|| graph.routine(routine, vec![strengths], 1, Bounds::UNKNOWN)[0]);
-    settled(graph, output, point)
 }
 
 /// Smooth inputs fire every rule a little. This drops the layers that even together, and across the

@@ -4,7 +4,7 @@ use fuzzy_core::math::Lanes;
 
 use super::Aggregate;
 use super::centroid::{Part, Scale, TOO_MANY, clipped, lower_clipped};
-use super::regions::{covered, faces};
+use super::regions::{LOWEST_DEGREE, covered, faces};
 use super::tabulate::{ByHeight, MOST_ROWS, Stack, TOO_LONG, Tabulator};
 use crate::formula::{Bounds, Op};
 use crate::lists::Collect;
@@ -55,8 +55,7 @@ impl Levels {
         let most = if summed || are_few { MOST_LAYERS } else { MOST_SHAPES };
         require(aggregate.layers.len() <= most, TOO_MANY)?;
         let outlines = aggregate.outlines(OUTLINE_TOLERANCE);
-        // Squared slopes must fit an f64, which still leaves 21 sigmas of a Gaussian.
-        let floor = precision.smallest_normal().max(1e-100);
+        let floor = precision.smallest_normal().max(LOWEST_DEGREE);
         let alone = |outline| Stack::under(outline, range, floor / 2.0);
         let alone: Vec<Stack> = outlines.iter().map(alone).collect::<Offer<_>>()?;
         let ceiling = precision.round(outlines.iter().map(Outline::peak).fold(0.0, f64::max));

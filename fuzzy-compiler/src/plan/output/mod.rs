@@ -4,6 +4,7 @@ mod aggregate;
 mod bisector;
 mod centroid;
 mod envelope;
+mod fallbacks;
 mod general;
 mod levels;
 mod maxima;
@@ -16,20 +17,18 @@ mod tabulate;
 mod unrolled;
 mod weighted;
 
-use std::rc::Rc;
-
-use super::graph::{Formula, Graph, Id, Node};
+use super::graph::{Formula, Graph, Id};
 use super::ladder::{Choice, Method, Offer};
-use super::routine::Routine;
 use super::slots::SlotId;
 use super::{Fired, Planner};
-use crate::formula::{Bounds, Op};
+use crate::formula::Op;
 use crate::lists::Collect;
-use crate::model::{Fallback, Maximum, Output, OutputId, OutputKind, Point, Ties, Variable};
+use crate::model::{Maximum, OutputId, OutputKind, Point, Ties, Variable};
 use aggregate::Aggregate;
 use bisector::Trapezoids;
 use centroid::{Centroid, Form};
 use envelope::Envelope;
+use general::General;
 use levels::Levels;
 use maxima::Hills;
 use places::Places;
@@ -47,20 +46,56 @@ pub enum Defuzzifier {
     Maximum(Hills),
     HighestPlace(Places, Maximum),
     /// A loop of the runtime.
-    General(Rc<Routine>),
+    General(General),
 }
 
 impl Defuzzifier {
     /// The operations of its loop as straight-line code, if that can be written.
     pub fn unrolled_operations(&self) -> Option<usize> {
-        if let Self::General(routine) = self { unrolled::operations(routine) } else { None }
+        if let Self::General(general) = self {
+            unrolled::operations(&general.routine)
+        } else {
+            None
+        }
+    }
+}
+
+/// An output before any default applies.
+struct OwnValue {
+    value: Id,
+    is_nan_when_empty: bool,
+    /// By layer.
+    strengths: Vec<Id>,
+    divisor: Option<Divisor>,
+}
+
+/// What a quotient divides by: a total weight or an area. It is at most the sum of the strengths
+/// times `unit`.
+#[derive(Clone, Copy)]
+pub struct Divisor {
+    value: Id,
+    unit: f64,
+}
+
+impl OwnValue {
+    /// Negative unless the strengths add up to `least`.
+    fn margin(&self, graph: &mut Graph, least: f64) -> Id {
+        // A divisor is at hand for nothing. But a narrow term has little area, which would trip a
+        // high guard when the rules are strong enough.
+        const NEGLIGIBLE: f64 = 1e-10;
+        let Divisor { value, unit } =
+            self.divisor.filter(|_| least < NEGLIGIBLE).unwrap_or_else(|| Divisor {
+                value: graph.extreme(&Op::Max, &self.strengths),
+                unit: 1.0,
+            });
+        graph.lower(&(Formula::from(value) - (least * unit).max(graph.precision.smallest_normal())))
     }
 }
 
 /// What a method makes of an aggregate.
 fn offer(method: Method, aggregate: &Aggregate) -> Offer<Defuzzifier> {
     let centroid = |form| Defuzzifier::Centroid(Centroid::new(aggregate, form));
-    let general = |routine| Defuzzifier::General(Rc::new(routine));
+    let general = |routine| Defuzzifier::General(General::new(aggregate, routine));
     Ok(match method {
         Method::Samples => general(general::samples(aggregate)?),
         Method::Terms => centroid(centroid::terms(aggregate)?),
@@ -124,77 +159,82 @@ impl Planner<'_> {
         }
     }
 
-    /// The value of each output, with its default applied if that is a number.
+    /// The value of each output, with its default applied if that is a number. If there are guards,
+    /// their least margin follows.
     pub(super) fn outputs(&self, fired: &mut Fired, defuzzifiers: &[Defuzzifier]) -> Vec<Id> {
-        let (Self { system, slots, ties, .. }, Fired { graph, inputs, gathered, unrolls, .. }) =
-            (self, fired);
-        let dependencies = system.dependencies();
-        let mut values = vec![graph.constant(f64::NAN); system.outputs.len()];
+        let (system, dependencies) = (self.system, self.system.dependencies());
+        let mut values = vec![fired.graph.constant(f64::NAN); system.outputs.len()];
+        let mut margins = Vec::new();
         for index in system.output_order() {
-            let (output, ties) = (&system.outputs[index], ties.by_output[index]);
-            let of =
-                |slots: &[SlotId]| slots.iter().map(|&slot| gathered[slot]).collect::<Vec<Id>>();
-            let strengths = of(&slots.layers[index]);
-            let read = |variable: Variable| match variable {
-                Variable::Input(input) => inputs.clamped[input],
-                Variable::Output(output) => values[output],
-            };
-            // A quotient is NaN by itself when no rule fires; the other forms have to be told.
-            let (mut value, is_nan_when_empty) = match &defuzzifiers[index] {
-                Defuzzifier::Plain => {
-                    let value = self.plain(graph, index, &of(&slots.degrees[index]), &read);
-                    (value, matches!(output.kind, OutputKind::Bands { .. }))
-                }
-                _ if strengths.is_empty() && output.needs_a_rule() => {
-                    (graph.constant(f64::NAN), true)
-                }
-                Defuzzifier::Weighted(weighted) => {
-                    (weighted.lower(graph, ties, &strengths, &read), weighted.is_quotient())
-                }
-                Defuzzifier::Centroid(centroid) => (centroid.lower(graph, &strengths), true),
-                Defuzzifier::Maximum(hills) => (hills.lower(graph, &strengths), false),
-                Defuzzifier::Bisector(strips) => {
-                    let point = strips.lower(graph, &strengths);
-                    (general::settled(graph, output, point), true)
-                }
-                Defuzzifier::ScaledBisector(trapezoids) => {
-                    let point = trapezoids.lower(graph, &strengths);
-                    (general::settled(graph, output, point), true)
-                }
-                Defuzzifier::HighestPlace(places, which) => {
-                    let point = places.maximum(graph, &strengths, *which);
-                    (general::settled(graph, output, point), true)
-                }
-                Defuzzifier::General(routine) => (
-                    general::lower(graph, routine, output, ties, strengths.clone(), *unrolls),
-                    true,
-                ),
-            };
-            if output.default.is_some() && !is_nan_when_empty {
-                let strongest = graph.extreme(&Op::Max, &strengths);
+            let own = self.own_value(fired, index, &defuzzifiers[index], &values);
+            let (output, graph) = (&system.outputs[index], &mut fired.graph);
+            let mut value = own.value;
+            if output.default.is_some() && !own.is_nan_when_empty {
+                let strongest = graph.extreme(&Op::Max, &own.strengths);
                 value = graph.lower(&Formula::from(0.0).if_less(strongest, value, f64::NAN));
             }
             let behind = dependencies[index].iter().filter(|_| !system.follows_on_nan(index));
-            let mut fields = behind.map(|&input| inputs.fields[input]).collect_vec();
-            let on_nan =
-                output.on_nan.map(|value| (graph.constant(value), std::mem::take(&mut fields)));
-            // Without a default the checks have shown that only unclamped inputs can make it NaN.
-            let may_be_nan = output.default.is_some() || !output.values_read().is_empty();
-            let suspects = fields.into_iter().chain(may_be_nan.then_some(value)).collect_vec();
-            value = or_default(graph, output, index, value, &suspects);
-            if let Some((fallback, fields)) = on_nan {
-                value = unless_nan(graph, &fields, fallback, value);
-            }
-            if let Some(integer) = output.integer {
-                if output.default != Some(Fallback::None) {
-                    let zero = graph.constant(0.0);
-                    value = unless_nan(graph, &[value], zero, value);
-                }
-                value = graph.lower(&integer.nearest_formula(system.precision, value.into()));
-            }
-            values[index] = value;
+            let fields = behind.map(|&input| fired.inputs.fields[input]).collect_vec();
+            values[index] = fallbacks::apply(graph, system, index, value, fields);
+            let guard = self.guards.iter().find(|guard| guard.output == index);
+            margins.extend(guard.map(|guard| own.margin(graph, guard.least_strength)));
         }
+        values.extend((!margins.is_empty()).then(|| fired.graph.extreme(&Op::Min, &margins)));
         values
+    }
+
+    /// `earlier` has the values of the outputs that it reads.
+    fn own_value(
+        &self,
+        fired: &mut Fired,
+        index: OutputId,
+        defuzzifier: &Defuzzifier,
+        earlier: &[Id],
+    ) -> OwnValue {
+        let Fired { graph, inputs, gathered, unrolls, .. } = fired;
+        let (output, ties) = (&self.system.outputs[index], self.ties.by_output[index]);
+        let of = |slots: &[SlotId]| slots.iter().map(|&slot| gathered[slot]).collect_vec();
+        let strengths = of(&self.slots.layers[index]);
+        let read = |variable: Variable| match variable {
+            Variable::Input(input) => inputs.clamped[input],
+            Variable::Output(output) => earlier[output],
+        };
+        let mut divisor = None;
+        // A quotient is NaN by itself when no rule fires; the other forms have to be told.
+        let (value, is_nan_when_empty) = match defuzzifier {
+            Defuzzifier::Plain => {
+                let value = self.plain(graph, index, &of(&self.slots.degrees[index]), &read);
+                (value, matches!(output.kind, OutputKind::Bands { .. }))
+            }
+            _ if strengths.is_empty() && output.needs_a_rule() => (graph.constant(f64::NAN), true),
+            Defuzzifier::Weighted(weighted) => {
+                let value;
+                (value, divisor) = weighted.lower(graph, ties, &strengths, &read);
+                (value, weighted.is_quotient())
+            }
+            Defuzzifier::Centroid(centroid) => {
+                let (value, area) = centroid.lower(graph, &strengths);
+                divisor = Some(area);
+                (value, true)
+            }
+            Defuzzifier::Maximum(hills) => (hills.lower(graph, &strengths), false),
+            Defuzzifier::Bisector(strips) => {
+                let point = strips.lower(graph, ties, &strengths);
+                (general::settled(graph, output, point), true)
+            }
+            Defuzzifier::ScaledBisector(trapezoids) => {
+                let point = trapezoids.lower(graph, ties, &strengths);
+                (general::settled(graph, output, point), true)
+            }
+            Defuzzifier::HighestPlace(places, which) => {
+                let point = places.maximum(graph, &strengths, *which);
+                (general::settled(graph, output, point), true)
+            }
+            Defuzzifier::General(general) => {
+                (general.lower(graph, output, ties, strengths.clone(), *unrolls), true)
+            }
+        };
+        OwnValue { value, is_nan_when_empty, strengths, divisor }
     }
 
     fn plain(
@@ -249,45 +289,4 @@ fn of_highest(graph: &mut Graph, ties: Ties, degrees: &[Id], values: &[Id]) -> I
 /// Holds a value to `low..=high`, but lets a NaN through.
 fn held(value: Id, low: f64, high: f64) -> Formula {
     Formula::from(high).min(Formula::from(low).max(value))
-}
-
-/// `value`, or the default if any suspect is NaN. A default that is not a number stays NaN.
-fn or_default(
-    graph: &mut Graph,
-    output: &Output,
-    index: OutputId,
-    value: Id,
-    suspects: &[Id],
-) -> Id {
-    let fallback = match output.default {
-        Some(Fallback::Value(value)) => graph.constant(value),
-        Some(Fallback::Previous(first)) if output.is_float() => {
-            let (previous, first) =
-                (graph.push(Node::Previous(index), Bounds::UNKNOWN), graph.constant(first));
-            match graph.value(first) {
-                Some(first) if first.is_nan() => previous,
-                _ => graph.call(&Op::IfNan, &[previous, previous, first, previous]),
-            }
-        }
-        Some(Fallback::Previous(_) | Fallback::None) | None => graph.constant(f64::NAN),
-    };
-    let value = unless_nan(graph, suspects, fallback, value);
-    output.lock.map_or(value, |lock| graph.lower(&held(value, lock.low, lock.high)))
-}
-
-/// `value`, or `fallback` if any suspect is NaN.
-fn unless_nan(graph: &mut Graph, suspects: &[Id], fallback: Id, value: Id) -> Id {
-    let mut suspects =
-        suspects.iter().copied().filter(|&id| graph.bounds(id).maybe_nan).collect_vec();
-    // The value is ready last, so the inputs are boiled down in pairs to one suspect in the meantime.
-    while suspects.len() > 2 {
-        let (nan, zero) = (graph.constant(f64::NAN), graph.constant(0.0));
-        let either = graph.call(&Op::IfNan, &[suspects[0], suspects[1], nan, zero]);
-        suspects.drain(..2);
-        suspects.insert(suspects.len() - 1, either);
-    }
-    match (suspects.first(), suspects.last()) {
-        (Some(&first), Some(&last)) => graph.call(&Op::IfNan, &[first, last, fallback, value]),
-        _ => value,
-    }
 }

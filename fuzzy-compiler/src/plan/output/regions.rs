@@ -15,26 +15,38 @@ const BUDGET: usize = 150_000;
 /// Relative differences below this are rounding.
 const NOISE: f64 = 1e-11;
 
+/// The lowest degree that tables follow in `f64`. Slopes there are still finite.
+pub const LOWEST_DEGREE: f64 = 1e-295;
+/// Below this height the square of a slope would overflow, so heights are counted in `DEEP_UNIT`s.
+const DEEP: f64 = 1e-100;
+const DEEP_UNIT: f64 = 1e-200;
+
 /// A stretch of heights. x runs from -½ to ½ over the range.
 #[derive(Clone, Copy, Debug)]
 pub struct Slab {
     pub bottom: f64,
     pub top: f64,
-    /// The width at t above the bottom, as a polynomial in t.
+    /// The width at t above the bottom, as a polynomial in t ÷ `unit`.
     width: [f64; 2],
     /// The moment of that width.
     moment: [f64; 3],
 }
 
+/// That of the heights in a slab that ends at `top`.
+fn unit(top: f64) -> f64 {
+    if top < DEEP { DEEP_UNIT } else { 1.0 }
+}
+
 impl Slab {
     /// The area up to t above the bottom is t(a0 + a1·t).
     pub fn area_coefficients(&self) -> [f64; 2] {
-        [self.width[0], self.width[1] / 2.0]
+        [self.width[0], self.width[1] / 2.0 / unit(self.top)]
     }
 
     /// The moment up to t above the bottom is t(m0 + t(m1 + t·m2)).
     pub fn moment_coefficients(&self) -> [f64; 3] {
-        [self.moment[0], self.moment[1] / 2.0, self.moment[2] / 3.0]
+        let unit = unit(self.top);
+        [self.moment[0], self.moment[1] / 2.0 / unit, self.moment[2] / 3.0 / unit / unit]
     }
 
     /// The x about which it is symmetric, if there is one.
@@ -50,13 +62,14 @@ impl Slab {
     /// The area and the moment below a height.
     pub fn below(&self, height: f64) -> [f64; 2] {
         let t = height.min(self.top) - self.bottom;
-        let ([a0, a1], [m0, m1, m2]) = (self.area_coefficients(), self.moment_coefficients());
-        if t > 0.0 { [t * (a0 + t * a1), t * (m0 + t * (m1 + t * m2))] } else { [0.0; 2] }
+        let ([w0, w1], [m0, m1, m2], u) = (self.width, self.moment, t / unit(self.top));
+        let means = [w0 + u * (w1 / 2.0), m0 + u * (m1 / 2.0 + u * (m2 / 3.0))];
+        if t > 0.0 { means.map(|mean| t * mean) } else { [0.0; 2] }
     }
 
     /// Whether `next` is the same polynomials, further up.
     fn continues_as(&self, next: &Self) -> bool {
-        let t = self.top - self.bottom;
+        let t = (self.top - self.bottom) / unit(self.top);
         let ([w0, w1], [m0, m1, m2]) = (self.width, self.moment);
         let expected =
             [w0 + t * w1, w1 * t, m0 + t * (m1 + t * m2), (m1 + 2.0 * t * m2) * t, m2 * t * t];
@@ -69,6 +82,7 @@ impl Slab {
         ];
         let scale = w0.abs() + (w1 * t).abs();
         self.top == next.bottom
+            && unit(self.top) == unit(next.top)
             && expected.iter().zip(found).all(|(a, b)| (a - b).abs() <= NOISE * scale)
     }
 }
@@ -114,7 +128,9 @@ pub fn faces(outlines: &[&Outline], range: Range, floor: f64) -> Offer<Faces> {
     }
     for slabs in faces.values_mut() {
         slabs.dedup_by(|next, slab| {
-            let sliver = slab.top == next.bottom && next.top - next.bottom <= NOISE * next.top;
+            let sliver = slab.top == next.bottom
+                && unit(slab.top) == unit(next.top)
+                && next.top - next.bottom <= NOISE * next.top;
             (sliver || slab.continues_as(next)).then(|| slab.top = next.top).is_some()
         });
         slabs.retain(|slab| slab.top - slab.bottom > NOISE * slab.top);
@@ -206,10 +222,11 @@ fn add_band(faces: &mut Faces, edges: &mut [Edge], bottom: f64, top: f64) {
             continue;
         }
         let (from, to) = (left.at(bottom), right.at(bottom));
-        let (width, centre) = ([to - from, right.lean - left.lean], f64::midpoint(from, to));
+        let [left_lean, right_lean] = [left, right].map(|edge| edge.lean * unit(top));
+        let (width, centre) = ([to - from, right_lean - left_lean], f64::midpoint(from, to));
         // Exact zeros let the plan drop terms, as for every symmetric triangle.
         let tidy = |sum: f64, parts: f64| if sum.abs() <= NOISE * parts { 0.0 } else { sum };
-        let drift = tidy(f64::midpoint(left.lean, right.lean), width[1].abs());
+        let drift = tidy(f64::midpoint(left_lean, right_lean), width[1].abs());
         let centre = tidy(centre, width[0]);
         let moment = [width[0] * centre, width[0] * drift + width[1] * centre, width[1] * drift];
         if !faces.contains_key(&under) {

@@ -3,10 +3,11 @@
 //! Means keep the area exact, except in a slice where the aggregate has a corner: where a strength
 //! clips a term, or one term passes another. That costs at most width × rise ÷ 8.
 
-use fuzzy_core::defuzzify::AREA_SCALE;
+use fuzzy_core::defuzzify::{AREA_SCALE, EMPTY_HEIGHT};
 
 use super::Aggregate;
 use super::centroid::TOO_MANY;
+use super::regions::LOWEST_DEGREE;
 use super::tabulate::Stack;
 use crate::formula::Op;
 use crate::lists::Collect;
@@ -45,10 +46,11 @@ pub fn slices(aggregate: &Aggregate) -> Offer<Routine> {
         _ => return Err("the result has to be exact"),
     };
     let lowest_clip = match aggregate.implication()? {
-        // Squared slopes must fit an f64, which still leaves 21 sigmas of a Gaussian.
-        TNorm::Min => precision.smallest_normal().max(1e-100),
+        TNorm::Min => precision.smallest_normal().max(LOWEST_DEGREE),
+        // The floor of a valley has to be found.
+        TNorm::Product | TNorm::Einstein if point == Point::Bisector => EMPTY_HEIGHT,
         // Many rules that add up to 1 clip a term low down.
-        TNorm::Product if saturates || point == Point::Bisector => 1e-3,
+        TNorm::Product if saturates => 1e-3,
         TNorm::Product => 1.0,
         // Its slope is between half and twice the product's.
         TNorm::Einstein if curved => 1e-3,

@@ -11,7 +11,7 @@ use super::bisector::{MOST_CHORDS, MOST_PARTS, Part, bisect};
 use super::centroid::TOO_MANY;
 use crate::formula::Op;
 use crate::lists::{Collect, Order};
-use crate::model::{Point, SNorm, TNorm};
+use crate::model::{Point, SNorm, TNorm, Ties};
 use crate::outline::{Chord, Stretch};
 use crate::plan::graph::{Formula, Graph, Id};
 use crate::plan::ladder::{Offer, require};
@@ -62,7 +62,7 @@ impl Strips {
         Ok(Self { strips, depth, scale: AREA_SCALE / aggregate.range.width() })
     }
 
-    pub fn lower(&self, graph: &mut Graph, strengths: &[Id]) -> Id {
+    pub fn lower(&self, graph: &mut Graph, ties: Ties, strengths: &[Id]) -> Id {
         let strips =
             self.strips.iter().map(|strip| self.numbers(graph, strip, strengths)).collect_vec();
         let areas = graph.each(strips.iter().map(|strip| strip.area(1.0.into())));
@@ -71,7 +71,7 @@ impl Strips {
             let [from, to] = [*from, *to].map(|x| graph.constant(x));
             parts.push(Part { from, to, area, numbers: strip.ids() });
         }
-        bisect(graph, &parts, &|graph, part, wanted| {
+        bisect(graph, ties, &parts, &|graph, part, wanted| {
             Strip::of_ids(&part.numbers).point(graph, wanted, part.area)
         })
     }

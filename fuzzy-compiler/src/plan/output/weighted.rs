@@ -1,7 +1,7 @@
 //! Outputs whose terms are numbers: the highest, a blend, or a weighted sum.
 
-use super::of_highest;
 use super::rows::{Rows, formulas_are_few};
+use super::{Divisor, of_highest};
 use crate::formula::{Bounds, Op};
 use crate::lists::Collect;
 use crate::model::{Combine, Range, System, Term, Ties, Value, Variable};
@@ -51,13 +51,14 @@ impl Weighted {
         self.combine == Combine::Blend
     }
 
+    /// The value, and for a blend its total weight.
     pub fn lower(
         &self,
         graph: &mut Graph,
         ties: Ties,
         strengths: &[Id],
         read: &dyn Fn(Variable) -> Id,
-    ) -> Id {
+    ) -> (Id, Option<Divisor>) {
         let precision = graph.precision;
         let formula = |(value, &strength): (&Value, &Id)| match value {
             Value::Expr(expr) => expr.map(&|variable| read(*variable).into()),
@@ -75,6 +76,7 @@ impl Weighted {
             }
             None => Sums::of(graph, strengths, &values, lift),
         };
+        let mut divisor = None;
         let result = match self.combine {
             Combine::Highest => {
                 let values = graph.each(values);
@@ -90,13 +92,15 @@ impl Weighted {
             Combine::Blend => {
                 let lift = lift(graph, &values);
                 let Sums { weight, total, span } = sums(graph, lift);
+                // A lift that varies is at most `LIFT`.
+                divisor = Some(Divisor { value: weight, unit: graph.value(lift).unwrap_or(LIFT) });
                 let mean = Formula::from(total) / weight;
                 // Rounding must not carry a mean past the values that it is the mean of. This
                 // also makes it exact where they are all one.
                 graph.lower(&Formula::from(span[1]).min(Formula::from(span[0]).max(mean)))
             }
         };
-        graph.unsigned_zero(result)
+        (graph.unsigned_zero(result), divisor)
     }
 }
 

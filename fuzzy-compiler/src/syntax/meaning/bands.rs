@@ -4,7 +4,7 @@ use super::Reader;
 use super::term::division;
 use crate::diagnostic::number;
 use crate::lists::Collect;
-use crate::model::{FieldType, OutputId, OutputKind, Range, Variable};
+use crate::model::{FieldType, OutputId, OutputKind, Precision, Range, Variable};
 use crate::syntax::grammar::members::Member;
 use crate::syntax::grammar::token::Word;
 use crate::syntax::grammar::variable::Declaration;
@@ -53,7 +53,8 @@ impl Reader {
             return self.fail(&start.place, message);
         }
         if later.iter().any(|band| band.value.is_some()) {
-            return self.given_starts(later, range, from);
+            let precision = source.map_or(self.system.fields, |source| self.system.holding(source));
+            return self.given_starts(later, range, precision, from);
         }
         source?;
         let Some(range) = range else {
@@ -71,10 +72,10 @@ impl Reader {
         &mut self,
         bands: &[Member],
         range: Option<Range>,
+        precision: Precision,
         from: &Word,
     ) -> Option<Vec<f64>> {
         let mut previous = f64::NEG_INFINITY;
-        let precision = self.system.precision;
         self.all(bands, |reader, Member { name, value, .. }| {
             let Some(written) = value else {
                 let message =

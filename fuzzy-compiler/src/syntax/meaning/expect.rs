@@ -111,7 +111,7 @@ impl Reader {
             let input = variable.input()?;
             let value =
                 self.unlisted_variant(input, written).or_else(|| self.value_of(variable, written));
-            given[input] = Some(value.map(|value| self.system.fields.round(value)));
+            given[input] = Some(value.map(|value| self.system.holding(variable).round(value)));
         }
         let left_out = self.system.inputs.iter().zip(&given).filter(|(_, given)| given.is_none());
         let unlisted = left_out.clone().count().saturating_sub(MOST_LISTED);
@@ -161,7 +161,7 @@ impl Reader {
         let is_exact = !declared.is_float() || declared.integer.is_some();
         let value = self.value_of(Variable::Output(output), written)?;
         if is_exact {
-            let value = self.system.fields.round(value);
+            let value = self.system.holding(Variable::Output(output)).round(value);
             return Some(Expected { output, value, tolerance: 0.0, last_digit: None, place });
         }
         let epsilon = self.system.fields.epsilon() * self.scale(output, inputs?).max(value.abs());

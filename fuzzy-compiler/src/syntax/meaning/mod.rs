@@ -107,6 +107,7 @@ fn definition(written: grammar::System, commons: &Rc<Commons>) -> (Definition, V
         visibility,
         import,
         system: reader.system,
+        as_written: None,
         places: reader.places,
         enums: reader.enums,
         unlisted: reader.unlisted,

@@ -84,7 +84,8 @@ impl Reader {
 
     /// The first term that has this value, which is added if there is none.
     fn numbered_term(&mut self, output: OutputId, written: &Expr) -> Option<TermId> {
-        let (value, precision) = (self.number(written)? + 0.0, self.system.precision);
+        let (value, precision) =
+            (self.number(written)? + 0.0, self.system.holding(Variable::Output(output)));
         let place = self.place_id(written.place.clone());
         let OutputKind::Weighted { terms, .. } = &mut self.system.outputs[output].kind else {
             return None;

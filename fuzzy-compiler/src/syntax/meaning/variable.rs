@@ -190,7 +190,8 @@ impl Reader {
         let Clause { value: [low, high], place } = declared.range.as_ref()?;
         let [low, high] = [low, high].map(|end| self.formula(end, Reach::Frame)?.constant());
         let (low, high) = low.zip(high)?;
-        let precision = self.system.fields;
+        let is_free = self.system.may_widen && declared.integer.is_some();
+        let precision = if is_free { Precision::Double } else { self.system.fields };
         let width = precision.round(precision.round(high) - precision.round(low));
         let problem = if low > high {
             "is empty; put the lower end first".to_owned()

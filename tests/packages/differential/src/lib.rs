@@ -14,8 +14,9 @@ pub struct Interpreted {
 
 impl Reference {
     pub fn new(source: &str) -> Self {
-        let definition = fuzzy_compiler::syntax::parse(source.parse().unwrap()).0.remove(0);
+        let mut definition = fuzzy_compiler::syntax::parse(source.parse().unwrap()).0.remove(0);
         assert!(!definition.has_errors(), "{:?}", definition.diagnostics);
+        fuzzy_compiler::check::precision::choose(&mut definition.system);
         Self(definition.system)
     }
 

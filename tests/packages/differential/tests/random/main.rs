@@ -60,8 +60,14 @@ fn generated_code_agrees_with_the_interpreter() {
         }
         let interpreted = Reference::new(&spec.source("S")).interpret(&rows);
         for ((inputs, found), expected) in rows.iter().zip(run(&rows)).zip(interpreted) {
-            assert_eq!(found.strengths, expected.strengths, "S{system} at {inputs:?}");
-            let case = Case { system, spec, inputs, strengths: &found.strengths };
+            // A trace has the type of the fields, and keeps what is too faint for that above 0.
+            let in_field = |&strength: &f64| match spec.double || strength == 0.0 {
+                true => strength,
+                false => f64::from((strength as f32).max(f32::from_bits(1))),
+            };
+            let strengths: Vec<f64> = expected.strengths.iter().map(in_field).collect();
+            assert_eq!(found.strengths, strengths, "S{system} at {inputs:?}");
+            let case = Case { system, spec, inputs, strengths: &expected.strengths };
             for index in 0..spec.outputs.len() {
                 tally.output(case, index, [found.outputs[index], expected.outputs[index]]);
             }

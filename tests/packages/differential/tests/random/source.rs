@@ -4,7 +4,7 @@ use crate::spec::*;
 
 impl Spec {
     pub fn source(&self, name: &str) -> String {
-        let float = if self.double { "f64" } else { "f32" };
+        let float = if self.double { "float = f64," } else { "" };
         let mut declarer = Declarer { spec: self, name, shared: Vec::new() };
         let mut items = Vec::new();
         items.extend(
@@ -15,7 +15,7 @@ impl Spec {
         );
         items.extend(self.blocks.iter().map(|block| self.block(block)));
         format!(
-            "{}\n#[options(float = {float}, allow(dead_rule, conflicting_rules, duplicate_rule, \
+            "{}\n#[options({float} allow(dead_rule, conflicting_rules, duplicate_rule, \
              unused_input, unused_term, term_outside_range))]\npub system {name} {{\n{}\n}}",
             declarer.shared.join("\n"),
             items.join("\n")

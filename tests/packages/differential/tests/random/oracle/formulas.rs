@@ -59,7 +59,7 @@ pub fn and(norm: &str, a: f64, b: f64) -> f64 {
         "bounded_difference" => (a.min(b) - (1.0 - a.max(b))).max(0.0),
         "einstein" => a * b / (2.0 - (a + b - a * b)),
         "hamacher" => a * b / (a + b - a * b),
-        "nilpotent" if a.min(b) > 1.0 - a.max(b) => a.min(b),
+        "nilpotent" if a.max(b) == 1.0 || a + b > 1.0 + 1e-12 => a.min(b),
         "nilpotent" => 0.0,
         other => panic!("no formula for {other}"),
     }

@@ -1,0 +1,86 @@
+//! Makes `f64` arithmetic see the caller's `f32` inputs where the caller means them.
+//!
+//! The `f32` nearest to 0.3 is 0.30000001. In `f32`, `rectangle(0.1, 0.3)` holds it, because the
+//! corner is rounded alike. In `f64` it would fall outside. So the corners of an input's terms are
+//! rounded to the field's type, unless that is the very loss that `f64` was chosen to avoid.
+
+use super::inputs;
+use crate::lists::Collect;
+use crate::model::{
+    Curve, InputId, InputKind, Membership, OutputKind, Precision, System, Variable, Vertex,
+};
+
+const FIELD: Precision = Precision::Single;
+
+pub fn round_to_fields(system: &mut System) {
+    for index in InputId::all(system.inputs.len()) {
+        if system.inputs[index].integer.is_some() {
+            continue;
+        }
+        let terms = system.inputs[index].shapes().iter();
+        let are_safe =
+            terms.map(|term| inputs::miss(system, index, &term.meaning).is_none()).collect_vec();
+        let InputKind::Number { range, terms, .. } = &mut system.inputs[index].kind else {
+            continue;
+        };
+        (range.low, range.high) = (rounded(range.low), rounded(range.high));
+        for (term, _) in terms.iter_mut().zip(are_safe).filter(|each| each.1) {
+            if let Membership::Fixed(shape) = &mut term.meaning {
+                round_curve(&mut shape.curve);
+            }
+        }
+    }
+    for index in 0..system.outputs.len() {
+        let OutputKind::Bands { source, .. } = system.outputs[index].kind else { continue };
+        if system.integer_of(source).is_some() || system.is_concluded_degree(source) {
+            continue;
+        }
+        let OutputKind::Bands { starts, .. } = &mut system.outputs[index].kind else { continue };
+        for start in starts {
+            *start = match source {
+                Variable::Input(_) => rounded(*start),
+                // An output is in the band if its field is, and it is rounded to that afterwards.
+                Variable::Output(_) => rounded(*start).midpoint(FIELD.next_down(*start)).next_up(),
+            };
+        }
+    }
+}
+
+/// A place beyond the largest `f32` stays where it is.
+fn rounded(x: f64) -> f64 {
+    Some(FIELD.round(x)).filter(|rounded| rounded.is_finite()).unwrap_or(x)
+}
+
+/// Rounds the places at which it is exactly 0 or 1.
+fn round_curve(curve: &mut Curve) {
+    match curve {
+        Curve::Polyline(vertices) => {
+            let merged = |same: &[Vertex]| Vertex {
+                x: rounded(same[0].x),
+                at: same.iter().map(|vertex| vertex.at).fold(0.0, f64::max),
+                right: same[same.len() - 1].right,
+                ..same[0]
+            };
+            *vertices =
+                vertices.chunk_by(|a, b| rounded(a.x) == rounded(b.x)).map(merged).collect_vec();
+        }
+        Curve::Gaussian { mean: center, .. }
+        | Curve::Bell { center, .. }
+        | Curve::Cosine { center, .. }
+        | Curve::Spike { center, .. } => *center = rounded(*center),
+        Curve::Parabolas { foot: start, top: end }
+        | Curve::Concave { inflection: start, end }
+        | Curve::Arc { start, end }
+        | Curve::SemiEllipse { start, end }
+        | Curve::GaussianProduct([start, _], [end, _]) => {
+            // Ends that met would make no shape.
+            if rounded(*start) != rounded(*end) {
+                (*start, *end) = (rounded(*start), rounded(*end));
+            }
+        }
+        Curve::Product(parts) | Curve::Distance(parts) | Curve::Excess(parts) => {
+            parts.iter_mut().for_each(|part| round_curve(&mut part.curve));
+        }
+        Curve::Sigmoid { .. } | Curve::Formula { .. } => {}
+    }
+}

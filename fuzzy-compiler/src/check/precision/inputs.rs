@@ -1,0 +1,224 @@
+//! Degrees that `f32` gets wrong, because it moves an edge or rounds an integer input.
+//!
+//! An edge at x moves by up to `ROUNDING` × |x|, which matters only if it is narrow for its distance
+//! from 0. Most terms have no such edge. The others are computed in both types beside each corner.
+
+use std::collections::BTreeSet;
+
+use super::{ROUNDING, Shortfall, TOLERANCE};
+use crate::formula::{Expr, Precision};
+use crate::lists::{Collect, Order};
+use crate::model::{
+    Curve, Input, InputFormula, InputId, Membership, OutputKind, Shape, System, Variable,
+};
+
+/// A result moves by its range times the error of a degree, over the sum of the degrees. Where terms
+/// cross, that sum can be as low as ½.
+const DEGREE_TOLERANCE: f64 = TOLERANCE / 2.0;
+/// People write a step as an edge a hair wide, as in `rising(5, 5.00001)`. It spans fewer floats than
+/// this, and less than `TOLERANCE` of the range, and counts as vertical.
+const FLOATS_OF_A_STEP: f64 = 64.0;
+
+pub fn shortfall(system: &System) -> Option<Shortfall> {
+    for (index, input) in InputId::each(&system.inputs) {
+        for term in input.shapes() {
+            if let Some(Miss { inputs, degrees: [single, double] }) =
+                miss(system, index, &term.meaning)
+            {
+                let loss = format!("makes `{}` {single:.5}, not {double:.5},", term.name.text);
+                let (variable, place) = (Variable::Input(index), term.name.place);
+                return Some(Shortfall { variable, place, loss, witness: Some(inputs) });
+            }
+        }
+    }
+    lost_band(system, Precision::Single)
+}
+
+/// Whether some integer input has values, after clamping, that are no `f32`.
+pub fn any_integer_is_rounded(system: &System) -> bool {
+    let mut integers = InputId::each(&system.inputs).filter(|(_, input)| input.integer.is_some());
+    integers.any(|(index, _)| size(system, index) > exact_up_to(Precision::Single))
+}
+
+/// An edge on an integer input that is too far out, and too sharp, even for `f64`.
+pub fn beyond_doubles(system: &System) -> Option<Shortfall> {
+    let far = exact_up_to(Precision::Double);
+    for (index, input) in InputId::each(&system.inputs).filter(|(_, input)| input.integer.is_some())
+    {
+        let reach = system.reach(index);
+        for term in input.shapes() {
+            let Some(shape) = term.meaning.fixed() else { continue };
+            let degree = shape.hedged(Precision::Double, &[]);
+            let is_lost = |&x: &f64| {
+                let beside = [x.next_down(), x.next_up()].map(|x| x.clamp(reach.low, reach.high));
+                x.abs() >= far
+                    && (degree(beside[0]) - degree(x))
+                        .abs()
+                        .max((degree(beside[1]) - degree(x)).abs())
+                        > DEGREE_TOLERANCE
+            };
+            let mut corners =
+                shape.curve.landmarks().into_iter().filter(|&x| reach.low < x && x < reach.high);
+            if let Some(x) = corners.find(is_lost) {
+                let loss =
+                    format!("cannot tell the values on an edge of `{}` apart", term.name.text);
+                let (variable, place) = (Variable::Input(index), term.name.place);
+                return Some(Shortfall {
+                    variable,
+                    place,
+                    loss,
+                    witness: Some(with(system, index, x)),
+                });
+            }
+        }
+    }
+    lost_band(system, Precision::Double)
+}
+
+/// Every whole number up to this size is a float.
+fn exact_up_to(precision: Precision) -> f64 {
+    2.0 * precision.whole_from()
+}
+
+fn size(system: &System, input: InputId) -> f64 {
+    let reach = system.reach(input);
+    reach.high.max(-reach.low)
+}
+
+/// The middle of each range, but for one input.
+fn with(system: &System, input: InputId, x: f64) -> Vec<f64> {
+    let mut inputs = system.poses(&BTreeSet::new()).swap_remove(0);
+    inputs[input] = x;
+    inputs
+}
+
+/// Bands of an integer input whose start cannot be told from the number before it.
+fn lost_band(system: &System, precision: Precision) -> Option<Shortfall> {
+    system.outputs.iter().find_map(|output| {
+        let OutputKind::Bands { source: variable @ Variable::Input(input), ref starts, .. } =
+            output.kind
+        else {
+            return None;
+        };
+        system.integer_of(variable)?;
+        let before = |start: f64| start.ceil() - 1.0;
+        let start = *starts
+            .iter()
+            .find(|&&start| precision.round(before(start)) >= precision.round(start))?;
+        let loss = format!("puts `{}` in the wrong band", output.name.text);
+        Some(Shortfall {
+            variable,
+            place: output.name.place,
+            loss,
+            witness: Some(with(system, input, before(start))),
+        })
+    })
+}
+
+/// An input at which a term's degree in `f32` is not that in `f64`.
+pub struct Miss {
+    inputs: Vec<f64>,
+    degrees: [f64; 2],
+}
+
+pub fn miss(system: &System, index: InputId, membership: &Membership) -> Option<Miss> {
+    let input = &system.inputs[index];
+    if membership.fixed().is_some_and(|shape| is_plainly_safe(input, shape)) {
+        return None;
+    }
+    let [single, double] = [Precision::Single, Precision::Double].map(|precision| System {
+        precision,
+        inputs: system.inputs.clone(),
+        ..System::default()
+    });
+    let formula = |system: &System| -> InputFormula {
+        match membership {
+            Membership::Fixed(shape) => shape.degree(system.precision, Expr::Leaf(index)),
+            Membership::Moving(shape) => {
+                shape.degree(system.precision, &shape.settled(system), Expr::Leaf(index))
+            }
+        }
+    };
+    let formulas = [(Precision::Single, formula(&single)), (Precision::Double, formula(&double))];
+    let movers = membership.moving().map(|shape| shape.reads()).unwrap_or_default();
+    for mut inputs in double.poses(&movers) {
+        for (value, own) in inputs.iter_mut().zip(&system.inputs) {
+            *value = own.as_field(*value);
+        }
+        for x in places(input, &membership.at(&double, &inputs)) {
+            inputs[index] = x;
+            let degrees = formulas.each_ref().map(|(precision, formula)| {
+                formula.evaluate(*precision, &|&read| {
+                    system.inputs[read].seen(*precision, inputs[read])
+                })
+            });
+            if (degrees[0] - degrees[1]).abs() > DEGREE_TOLERANCE {
+                return Some(Miss { inputs, degrees });
+            }
+        }
+    }
+    None
+}
+
+/// Finite, and ascending.
+fn landmarks(shape: &Shape) -> Vec<f64> {
+    let mut places = shape.curve.landmarks();
+    places.retain(|x| x.is_finite());
+    places.order_by(f64::total_cmp);
+    places.dedup();
+    places
+}
+
+/// Between two landmarks a degree changes by 1 at most, and a curve no more than twice as steeply as
+/// its chord.
+fn is_plainly_safe(input: &Input, shape: &Shape) -> bool {
+    let places = landmarks(shape);
+    let is_gentle = |ends: &[f64]| {
+        2.0 * ROUNDING * ends[0].abs().max(ends[1].abs()) <= DEGREE_TOLERANCE * (ends[1] - ends[0])
+    };
+    // Rounding can carry an integer across a vertical edge.
+    let is_exact = |x: &f64| {
+        x.abs() < Precision::Single.whole_from()
+            && (x.fract() == 0.0 || Precision::Single.round(*x).fract() != 0.0)
+    };
+    let is_ordinary = |x: &f64| *x == 0.0 || (1e-30..1e30).contains(&x.abs());
+    !matches!(shape.curve, Curve::Formula { .. })
+        && places.windows(2).all(is_gentle)
+        && places.iter().all(is_ordinary)
+        && (input.integer.is_none() || places.iter().all(is_exact))
+}
+
+/// Values of the field beside each landmark, and between each two.
+fn places(input: &Input, shape: &Shape) -> Vec<f64> {
+    let corners = landmarks(shape);
+    let between = corners.windows(2).map(|ends| ends[0] + 0.38 * (ends[1] - ends[0]));
+    let beside = |x: f64| match input.integer {
+        Some(_) => [-1.0, 0.0, 1.0].map(|step| x.round() + step),
+        None => [Precision::Single.next_down(x), x, Precision::Single.next_up(x)],
+    };
+    let all = corners.iter().copied().flat_map(beside).chain(between);
+    let mut places = all.map(|x| input.as_field(x)).filter(|x| x.is_finite()).collect_vec();
+    if input.integer.is_none() {
+        // A float on a step is on whichever side of it the caller's own rounding left it.
+        let degree = shape.hedged(Precision::Double, &[]);
+        places.retain(|&x| {
+            let reach = FLOATS_OF_A_STEP * 2.0 * ROUNDING * x.abs().max(f32::MIN_POSITIVE.into());
+            let reach = reach.min(TOLERANCE * input.extent().width());
+            let x = input.seen(Precision::Double, x);
+            let jumps = |corner: &f64| {
+                (corner - x).abs() <= reach.max(2.0 * ROUNDING * x.abs())
+                    && is_step(&degree, *corner, reach)
+            };
+            !corners.iter().any(jumps)
+        });
+    }
+    places
+}
+
+/// Whether the degree changes so much within `reach` of a corner that rounding shows, and then stops.
+fn is_step(degree: &dyn Fn(f64) -> f64, corner: f64, reach: f64) -> bool {
+    [-reach, reach].into_iter().any(|reach| {
+        let [at, near, far] = [0.0, 1.0, 2.0].map(|steps| degree(corner + steps * reach));
+        (near - at).abs() > DEGREE_TOLERANCE && (far - near).abs() <= (near - at).abs() / 2.0
+    })
+}

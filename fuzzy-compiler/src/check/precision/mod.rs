@@ -1,0 +1,101 @@
+//! Whether `f32` keeps a system's promised accuracy, and what to compute in where it does not.
+//!
+//! Each of the four parts below looks for one way in which `f32` loses a result. With no `float`
+//! option, any `Shortfall` makes the whole system compute in `f64` behind its `f32` fields. Faint
+//! rules are the exception: they are rare, so a `Guard` finds them at run time, and only that call
+//! is done again. Under `float = f32` the same findings are the warning `imprecise`.
+//!
+//! | Part | `f32` loses | Example |
+//! |---|---|---|
+//! | `inputs` | the place of an edge | a ramp of 60 seconds on a timestamp |
+//! | `values` | digits of a formula or an integer | trained factors that cancel; 19,999,999 |
+//! | `shapes` | the detail of an output's terms | a narrow term in a wide range |
+//! | `faint` | weak degrees | a product of Gaussians, far from all of them |
+//!
+//! The choice decides a system's bits, so it uses only arithmetic that is the same on every host.
+
+mod corners;
+mod faint;
+mod inputs;
+mod probes;
+mod shapes;
+mod values;
+
+use super::report::Report;
+use super::wording;
+use crate::diagnostic::{Lint, PlaceId};
+use crate::model::{Precision, System, Variable};
+use faint::Survey;
+
+/// What rounding may cost a result, as a share of its range. The promise is five times that, which
+/// leaves room for several causes at once, and for the methods that are not exact.
+const TOLERANCE: f64 = 1e-4;
+/// The most by which rounding to `f32` changes a number, as a share of it.
+const ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
+
+/// A reason why `f32` is not enough.
+struct Shortfall {
+    variable: Variable,
+    place: PlaceId,
+    /// Follows "`f32` ".
+    loss: String,
+    /// A value for each input at which it shows, where the search has come upon one.
+    witness: Option<Vec<f64>>,
+}
+
+fn shortfall(system: &System, survey: &Survey) -> Option<Shortfall> {
+    inputs::shortfall(system)
+        .or_else(|| shapes::shortfall(system, survey))
+        .or_else(|| survey.shortfall(system))
+        .or_else(|| values::shortfall(system))
+}
+
+/// Sets the precision and the guards of a system that has no `float` option. That moves some of its
+/// corners by a rounding, so where it is `f64` this gives the system with its corners as written.
+pub fn choose(system: &mut System) -> Option<System> {
+    if !system.may_widen {
+        return None;
+    }
+    let survey = Survey::of(system);
+    if shortfall(system, &survey).is_none() {
+        system.guards = survey.guards(system).into_iter().map(|(guard, _)| guard).collect();
+        if system.guards.is_empty() {
+            return None;
+        }
+        // The first try would round such an input, and the second must see what the first saw.
+        if inputs::any_integer_is_rounded(system) {
+            system.guards.clear();
+        }
+    }
+    system.precision = Precision::Double;
+    let as_written = system.clone();
+    corners::round_to_fields(system);
+    Some(as_written)
+}
+
+/// Warns where the float type that a system is held to, or even `f64`, is not enough.
+pub(super) fn check(system: &System, report: &mut Report) {
+    let (found, remedy) = match system.precision {
+        Precision::Single if system.may_widen => return,
+        Precision::Single => {
+            let survey = Survey::of(system);
+            let found = shortfall(system, &survey).or_else(|| survey.faint_input(system));
+            (found, "remove `float = f32`, and the macro takes `f64` where it has to")
+        }
+        Precision::Double => {
+            let found = inputs::beyond_doubles(system).or_else(|| values::beyond_doubles(system));
+            (found, "count from a nearer origin, or in larger units")
+        }
+    };
+    let Some(Shortfall { variable, place, loss, witness }) = found else { return };
+    let (witness, shown) = match variable {
+        Variable::Input(input) => (witness, system.inputs[input].movers().chain([input]).collect()),
+        Variable::Output(output) => (
+            witness.or_else(|| probes::firing(system, output, place)),
+            system.dependencies().swap_remove(output.0),
+        ),
+    };
+    let at = witness.map_or(String::new(), |inputs| wording::at(system, &inputs, shown));
+    let float = system.precision.name();
+    report.warn(Lint::Imprecise, place, || format!("`{float}` {loss}{at}; {remedy}"));
+}
