@@ -14,6 +14,9 @@ pub fn check(system: &System, axes: &[Axis], usage: &Usage, report: &mut Report)
         let terms = output.values().iter().zip(concluded);
         for (term, _) in terms.filter(|(_, concluded)| **concluded && output.default.is_none()) {
             let Some(formula) = term.meaning.formula().and_then(of_inputs) else { continue };
+            // What a field of `f32` cannot hold is infinite, also if it is computed in `f64`.
+            let formula =
+                if system.is_widened() { formula * system.overflow_factor() } else { formula };
             let (name, output) = (&term.name.text, &output.name.text);
             let problem = match prove(&formula, axes, system.precision, &budget) {
                 Verdict::Proved => continue,

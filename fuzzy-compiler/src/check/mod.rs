@@ -17,6 +17,7 @@ pub mod precision;
 mod proof;
 mod report;
 mod rules;
+mod saturation;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -61,6 +62,7 @@ pub fn check_metered(system: &System, policy: Policy, meter: &Meter) -> Diagnost
     } else {
         expect::check(system, &compiled, None, meter, &mut report);
     }
+    saturation::check(system, &sound, &mut report);
     precision::check(system, &mut report);
     rules::check(system, &mut prover, &mut report);
     unused::check(system, &usage, &mut report);

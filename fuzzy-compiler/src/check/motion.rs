@@ -80,7 +80,7 @@ impl Search<'_> {
                 // Points that are meant to meet may cross by rounding.
                 let cross = |[a, b]: [f64; 2]| {
                     let size = a.abs().max(b.abs()).max(precision.smallest_normal());
-                    a - b > 4.0 * precision.epsilon() * size
+                    a - b > 4.0 * self.system.fields.epsilon() * size
                 };
                 let (values, at) = self.find([before, own], &in_order, &cross)?;
                 let ([a, b], name) = (values.map(spell), shape.name);

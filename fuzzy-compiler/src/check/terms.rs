@@ -8,7 +8,7 @@ use crate::diagnostic::Lint;
 use crate::formula::{Bounds, Expr, Precision};
 use crate::model::{
     Combine, Hedge, InputId, InputKind, Membership, Name, Output, OutputId, OutputKind, Range,
-    Shape, System, Term, TermId, Terms, Value,
+    Shape, System, TermId, Terms, Value,
 };
 use crate::outline::{Accuracy, Outline};
 use crate::print;
@@ -53,37 +53,6 @@ pub fn check(system: &System, usage: &Usage, report: &mut Report) {
     // In a file the range of a Sugeno output is often a default that its tool never reads.
     if !report.policy.tolerates_leftovers {
         system.outputs.iter().for_each(|output| check_values(output, system.precision, report));
-    }
-    system.outputs.iter().for_each(|output| check_saturation(output, report));
-}
-
-/// A field of the wrong width or sign would flatten part of the output in silence.
-fn check_saturation(output: &Output, report: &mut Report) {
-    let Some(integer) = output.integer else { return };
-    // One past the end is how people write a power of two, as in `0..=256`.
-    let Range { low, high } = integer.range(Precision::Double);
-    let is_beyond = |value: &f64| *value < low - 1.0 || high + 1.0 < *value;
-    let value = |term: &Term<Value>| {
-        Some((term.name.place, term.meaning.formula()?.constant().filter(is_beyond)?))
-    };
-    let found = match output.kind {
-        OutputKind::Weighted { combine: Combine::WeightedSum, .. } => None,
-        _ if output.formulas().next().is_some() => output.values().iter().find_map(value),
-        _ => {
-            let mut ends = output.range().into_iter().flat_map(|range| [range.low, range.high]);
-            ends.find(is_beyond).map(|end| (output.name.place, end))
-        }
-    };
-    if let Some((place, value)) = found {
-        report.warn(Lint::TermOutsideRange, place, || {
-            format!(
-                "`{}` cannot hold {}, so `{}` stops at {}; give it a type that can",
-                integer.name,
-                print::number(value),
-                output.name.text,
-                print::number(value.clamp(low, high)),
-            )
-        });
     }
 }
 

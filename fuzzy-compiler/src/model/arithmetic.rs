@@ -24,6 +24,11 @@ impl System {
         if is_free { Precision::Double } else { self.fields }
     }
 
+    /// Times this, a value overflows in the arithmetic just if it would in a field.
+    pub fn overflow_factor(&self) -> f64 {
+        self.precision.largest() / self.fields.largest()
+    }
+
     /// The float type in which `eval` starts to compute.
     pub fn first_precision(&self) -> Precision {
         if self.guards.is_empty() { self.precision } else { Precision::Single }

@@ -5,7 +5,7 @@ fuzzy_rules::fuzzy_rules! {
         rules { if x is near then y is one; }
     }
 
-    #[options(and = product)]
+    #[options(and = product, float = f32)]
     system ProductOfTails {
         input a in 0..=12 { near: gaussian(0, 1) }
         input b in 0..=12 { near: gaussian(0, 1) }

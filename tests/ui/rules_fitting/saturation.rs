@@ -5,9 +5,9 @@ fuzzy_rules::fuzzy_rules! {
         input error: i16 in i16::MIN..=i16::MAX evenly { low, high }
         output unsigned: u8 by blend { back: -100, forth: 100 }
         output narrow: u8 in 0..=1000 by centroid evenly { back, forth }
-        // These are no mistake.
-        output power: u8 in 0..=256 by centroid evenly { back, forth }
         output total: u8 by weighted_sum { back: -100, forth: 100 }
+        // This is no mistake.
+        output power: u8 in 0..=256 by centroid evenly { back, forth }
         rules {
             if error is low then unsigned is back, narrow is back, power is back, total is back;
             if error is high then unsigned is forth, narrow is forth, power is forth, total is forth;

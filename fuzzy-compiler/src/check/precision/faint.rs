@@ -25,7 +25,7 @@ use crate::model::{
 
 /// The noise of a degree that can underflow. It is well above the least normal `f32`, since
 /// defuzzifiers multiply strengths by small areas.
-const UNDERFLOW: f64 = 1e-34;
+pub const UNDERFLOW: f64 = 1e-34;
 /// The noise of 1 − d, and of a difference of two curves.
 const CANCELLATION: f64 = 2.0 * ROUNDING;
 /// The weakest degree of a straight side that is clearly off its foot.

@@ -17,14 +17,14 @@
 mod corners;
 mod faint;
 mod inputs;
-mod probes;
+pub(super) mod probes;
 mod shapes;
 mod values;
 
 use super::report::Report;
 use super::wording;
 use crate::diagnostic::{Lint, PlaceId};
-use crate::model::{Precision, System, Variable};
+use crate::model::{Guard, OutputId, Precision, System, Variable};
 use faint::Survey;
 
 /// What rounding may cost a result, as a share of its range. The promise is five times that, which
@@ -62,6 +62,7 @@ pub fn choose(system: &mut System) -> Option<System> {
         if system.guards.is_empty() {
             return None;
         }
+        guard_the_gap_proof(system);
         // The first try would round such an input, and the second must see what the first saw.
         if inputs::any_integer_is_rounded(system) {
             system.guards.clear();
@@ -71,6 +72,17 @@ pub fn choose(system: &mut System) -> Option<System> {
     let as_written = system.clone();
     corners::round_to_fields(system);
     Some(as_written)
+}
+
+/// The gap proof is about the system in `f64`. So that it holds of the first try too, a call is done
+/// again wherever that finds no rule for an output that has no default.
+fn guard_the_gap_proof(system: &mut System) {
+    for (output, own) in OutputId::each(&system.outputs) {
+        let is_guarded = system.guards.iter().any(|guard| guard.output == output);
+        if own.needs_a_rule() && own.default.is_none() && !is_guarded {
+            system.guards.push(Guard { output, least_strength: faint::UNDERFLOW / TOLERANCE });
+        }
+    }
 }
 
 /// Warns where the float type that a system is held to, or even `f64`, is not enough.

@@ -12,8 +12,8 @@ use crate::lists::Collect;
 use crate::model::logic::{Gate, Logic};
 use crate::model::schedule::Stage;
 use crate::model::{
-    Activation, Comparison, Curve, Hedge, InputFormula, InputId, InputKind, Membership, OutputId,
-    SNorm, Shape, System, SystemTies, TNorm, TermId, Ties, corners,
+    Activation, Comparison, Curve, Hedge, Input, InputFormula, InputId, InputKind, Membership,
+    OutputId, SNorm, Shape, System, SystemTies, TNorm, TermId, Ties, corners,
 };
 
 crate::id::ids! { NodeId, }
@@ -102,10 +102,13 @@ impl Circuit {
 
     fn build(system: &System, is_cut: bool) -> Self {
         let precision = system.precision;
+        // A float field holds only the floats of its own type.
+        let axis =
+            |input: &Input| Axis::of(input, input.integer.map_or(system.fields, |_| precision));
         let mut circuit = Self {
             precision,
             ties: SystemTies::of(system),
-            axes: system.inputs.iter().map(|input| Axis::of(input, precision)).collect_vec(),
+            axes: system.inputs.iter().map(axis).collect_vec(),
             derived: Derivations::default(),
             nodes: Vec::new(),
             reach: Vec::new(),

@@ -41,10 +41,9 @@ fn may_overflow(system: &System, output: &Output) -> bool {
     largest * system.rules.len() as f64 > system.fields.largest()
 }
 
-/// ∞ − ∞ is NaN. The factor is 1 but for `f64` behind a field of `f32`, and makes a value infinite
-/// that the field would make so.
+/// ∞ − ∞ is NaN.
 fn nan_unless_finite(graph: &mut Graph, system: &System, value: Id) -> Id {
-    let scaled = Formula::from(value) * (system.precision.largest() / system.fields.largest());
+    let scaled = Formula::from(value) * system.overflow_factor();
     graph.lower(&(scaled.clone() - scaled))
 }
 
