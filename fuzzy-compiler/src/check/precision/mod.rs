@@ -10,22 +10,24 @@
 //! | `inputs` | the place of an edge | a ramp of 60 seconds on a timestamp |
 //! | `values` | digits of a formula or an integer | trained factors that cancel; 19,999,999 |
 //! | `shapes` | the detail of an output's terms | a narrow term in a wide range |
-//! | `faint` | weak degrees | a product of Gaussians, far from all of them |
+//! | `noise`, `survey`, `guards` | weak degrees | a product of Gaussians, far from all of them |
 //!
 //! The choice decides a system's bits, so it uses only arithmetic that is the same on every host.
 
 mod corners;
-mod faint;
+mod guards;
 mod inputs;
+mod noise;
 pub(super) mod probes;
 mod shapes;
+mod survey;
 mod values;
 
 use super::report::Report;
 use super::wording;
 use crate::diagnostic::{Lint, PlaceId};
-use crate::model::{Guard, OutputId, Precision, System, Variable};
-use faint::Survey;
+use crate::model::{Precision, System, Variable};
+use survey::Survey;
 
 /// What rounding may cost a result, as a share of its range. The promise is five times that, which
 /// leaves room for several causes at once, and for the methods that are not exact.
@@ -58,11 +60,12 @@ pub fn choose(system: &mut System) -> Option<System> {
     }
     let survey = Survey::of(system);
     if shortfall(system, &survey).is_none() {
-        system.guards = survey.guards(system).into_iter().map(|(guard, _)| guard).collect();
+        system.guards =
+            guards::needed(system, &survey).into_iter().map(|(guard, _)| guard).collect();
         if system.guards.is_empty() {
             return None;
         }
-        guard_the_gap_proof(system);
+        guards::back_the_gap_proof(system);
         // The first try would round such an input, and the second must see what the first saw.
         if inputs::any_integer_is_rounded(system) {
             system.guards.clear();
@@ -74,24 +77,13 @@ pub fn choose(system: &mut System) -> Option<System> {
     Some(as_written)
 }
 
-/// The gap proof is about the system in `f64`. So that it holds of the first try too, a call is done
-/// again wherever that finds no rule for an output that has no default.
-fn guard_the_gap_proof(system: &mut System) {
-    for (output, own) in OutputId::each(&system.outputs) {
-        let is_guarded = system.guards.iter().any(|guard| guard.output == output);
-        if own.needs_a_rule() && own.default.is_none() && !is_guarded {
-            system.guards.push(Guard { output, least_strength: faint::UNDERFLOW / TOLERANCE });
-        }
-    }
-}
-
 /// Warns where the float type that a system is held to, or even `f64`, is not enough.
 pub(super) fn check(system: &System, report: &mut Report) {
     let (found, remedy) = match system.precision {
         Precision::Single if system.may_widen => return,
         Precision::Single => {
             let survey = Survey::of(system);
-            let found = shortfall(system, &survey).or_else(|| survey.faint_input(system));
+            let found = shortfall(system, &survey).or_else(|| guards::faint_input(system, &survey));
             (found, "remove `float = f32`, and the macro takes `f64` where it has to")
         }
         Precision::Double => {

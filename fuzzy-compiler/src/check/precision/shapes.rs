@@ -1,6 +1,7 @@
 //! Output terms whose detail `f32` cannot hold.
 
-use super::faint::Survey;
+use super::noise::has_tails;
+use super::survey::Survey;
 use super::{ROUNDING, Shortfall, TOLERANCE};
 use crate::lists::Collect;
 use crate::model::{
@@ -67,7 +68,7 @@ fn of_aggregate(
     }
     if aggregation == SNorm::Drastic
         && lowest_degree(shape, range) < f32::MIN_POSITIVE.into()
-        && super::faint::has_tails(&shape.curve)
+        && has_tails(&shape.curve)
     {
         return Some("cuts off the tails, which a drastic sum counts, of");
     }
@@ -100,7 +101,7 @@ fn has_flat_top(curve: &Curve, is_unhedged: bool) -> bool {
         Curve::Product(ref parts) => {
             parts.iter().any(|part| has_flat_top(&part.curve, is_unhedged))
         }
-        _ => !is_unhedged && super::faint::has_tails(curve),
+        _ => !is_unhedged && has_tails(curve),
     }
 }
 
@@ -147,7 +148,7 @@ fn of_inverse(value: &Value, output: OutputId, survey: &Survey) -> Option<&'stat
         // These end in a root of 1 − d.
         Curve::Parabolas { .. } | Curve::Arc { .. } => survey.creeps(output),
         // Unless a range holds it, 1 ÷ d makes the faintest rule count.
-        Curve::Concave { .. } => within.is_none() && survey.is_noisy(output),
+        Curve::Concave { .. } => within.is_none() && survey.noise(output) > 0.0,
         _ => false,
     };
     is_lost.then_some("loses the digits that the inverse needs for")
