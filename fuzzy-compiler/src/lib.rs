@@ -101,8 +101,12 @@ fn systems(tokens: TokenStream, config: &plan::Config, reloading: Reloading) -> 
 #[cfg(feature = "pictures")]
 pub fn system_pictures(definition: TokenStream) -> TokenStream {
     let (definitions, _) = read(definition);
-    let sound = definitions.iter().filter(|definition| !definition.has_errors());
-    sound.map(|each| picture::system::draw(&each.system)).collect::<String>().into_token_stream()
+    let draw = |Definition { mut system, .. }: Definition| {
+        let as_written = check::precision::choose(&mut system, &Meter::default());
+        picture::system::draw(&as_written.unwrap_or(system))
+    };
+    let sound = definitions.into_iter().filter(|definition| !definition.has_errors());
+    sound.map(draw).collect::<String>().into_token_stream()
 }
 
 /// The systems, with their files imported, and all that stands beside them.
@@ -130,15 +134,19 @@ fn import(definition: &mut Definition, contents: impl FnOnce(&Import) -> Result<
     syntax::read_import_body(definition);
 }
 
-/// Runs the checks, unless the front end found an error.
+/// Chooses the arithmetic and runs the checks, unless the front end found an error.
 pub fn check(definition: &mut Definition) {
-    check_metered(definition, &Meter::default());
+    let meter = &Meter::default();
+    if !definition.has_errors() {
+        definition.as_written = check::precision::choose(&mut definition.system, meter);
+    }
+    check_metered(definition, meter);
 }
 
+/// The arithmetic has been chosen.
 fn check_metered(definition: &mut Definition, meter: &Meter) {
     if !definition.has_errors() {
         let policy = if definition.import.is_some() { Policy::IMPORTED } else { Policy::WRITTEN };
-        definition.as_written = check::precision::choose(&mut definition.system);
         let system = &definition.system;
         let mut found = check::check_metered(system, policy, meter);
         if !system.is_integer_only {

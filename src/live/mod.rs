@@ -7,7 +7,6 @@ mod anchor;
 mod file;
 mod watcher;
 
-use std::any::Any;
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::fmt::{self, Display};
@@ -15,11 +14,9 @@ use std::prelude::rust_2024::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Once, PoisonError, RwLock};
 
-use fuzzy_compiler::load::{Edit, Planned, Source};
-use fuzzy_core::math::Float;
+use fuzzy_compiler::load::{Edit, Source};
 
 use crate::load::Loadable;
-use crate::load::engine::Real;
 use crate::load::explanation::Explanation;
 use crate::load::program::Program;
 use crate::{FuzzyTrace, SystemInfo};
@@ -60,26 +57,20 @@ pub struct Live {
     origin: Origin,
     source: Source,
     description: &'static SystemInfo,
-    program: fn(Planned) -> Box<dyn Any + Send + Sync>,
 }
 
 struct Version {
-    /// The `Program` for the system's float type.
-    program: Box<dyn Any + Send + Sync>,
+    program: Program,
     edit: Edit,
 }
 
 impl Version {
-    fn program<F: Real>(&self) -> &Program<F> {
-        self.program.downcast_ref().expect("a system's float type does not change")
-    }
-
     fn explain<S: Followed>(
         &self,
         inputs: &S,
         previous: Option<S::Output>,
     ) -> (S::Trace, Explanation) {
-        let (output, found) = self.program().explain(inputs, previous);
+        let (output, found) = self.program.explain(inputs, previous);
         let pick = |places: &[Option<usize>], values: &[f64]| -> Vec<f64> {
             places.iter().map(|place| place.map_or(0.0, |place| values[place])).collect()
         };
@@ -98,7 +89,6 @@ impl Live {
             origin,
             source: S::__SOURCE,
             description: S::DESCRIPTION,
-            program: |planned| Box::new(Program::<S::__Float>::new(planned)),
         }
     }
 
@@ -165,10 +155,7 @@ pub fn eval<S: Followed>(inputs: &S, previous: Option<S::Output>) -> Result<S::O
     #[cold]
     #[inline(never)]
     fn edited<S: Followed>(inputs: &S, previous: Option<S::Output>) -> Result<S::Output, Unedited> {
-        S::__live()
-            .look_up()
-            .map(|version| version.program().eval(inputs, previous))
-            .ok_or(Unedited)
+        S::__live().look_up().map(|version| version.program.eval(inputs, previous)).ok_or(Unedited)
     }
     if S::__live().is_unedited() { Err(Unedited) } else { edited(inputs, previous) }
 }
@@ -178,7 +165,7 @@ pub fn eval<S: Followed>(inputs: &S, previous: Option<S::Output>) -> Result<S::O
 #[track_caller]
 pub fn eval_batch<S: Followed>(inputs: &[S], outputs: &mut [S::Output]) -> Result<(), Pinned> {
     assert!(inputs.len() == outputs.len(), "eval_batch needs as many outputs as inputs");
-    S::__live().version().ok_or_else(Pinned::new)?.program().eval_batch(inputs, outputs);
+    S::__live().version().ok_or_else(Pinned::new)?.program.eval_batch(inputs, outputs);
     Ok(())
 }
 
@@ -212,9 +199,4 @@ fn numbers(trace: &dyn FuzzyTrace) -> String {
     }
     let outputs: Vec<_> = (0..).map_while(|output| trace.output_value(output)).collect();
     format!("{degrees:?} {outputs:?}")
-}
-
-/// The numbers of a trace's field, in its own float type.
-pub fn narrowed<F: Float, const N: usize>(values: &[f64]) -> [F; N] {
-    std::array::from_fn(|at| F::of(values[at]))
 }

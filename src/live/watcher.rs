@@ -12,6 +12,7 @@ use fuzzy_compiler::load::{self, Outcome, Problem, Sighting};
 use super::anchor::Anchor;
 use super::file::File;
 use super::{Live, Origin, Version};
+use crate::load::program::Program;
 use crate::load::worker;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
@@ -204,7 +205,7 @@ impl System {
                 file.contents.clone().map_err(|cause| format!("cannot read `{written}`: {cause}"))
             })?;
             let warnings = std::mem::take(&mut planned.warnings);
-            Ok((Version { program: (live.program)(planned), edit }, warnings))
+            Ok((Version { program: Program::new(planned), edit }, warnings))
         });
         let describe = |problems: &[Problem]| first_of(problems, path, self.import.as_ref());
         let (version, warnings) = match reloaded {

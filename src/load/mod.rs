@@ -11,15 +11,16 @@ pub(crate) mod program;
 pub(crate) mod worker;
 
 use std::fmt::{self, Display};
+use std::marker::PhantomData;
 use std::prelude::rust_2024::*;
 use std::sync::Arc;
 
 use fuzzy_compiler::load::{self, Problem, Source};
 use fuzzy_compiler::syntax::Definition;
 use fuzzy_compiler::{import, print};
+use fuzzy_core::math::Float;
 
 use crate::FuzzySystem;
-use engine::Real;
 pub use error::Error;
 use program::Program;
 
@@ -41,20 +42,18 @@ pub enum Format {
 /// implements it.
 pub trait Loadable: FuzzySystem {
     #[doc(hidden)]
-    type __Float: Real;
+    type __Inputs<F>: AsMut<[F]>;
     #[doc(hidden)]
-    type __Inputs: AsMut<[Self::__Float]>;
-    #[doc(hidden)]
-    type __Outputs: AsMut<[Self::__Float]>;
+    type __Outputs<F>: AsMut<[F]>;
     #[doc(hidden)]
     const __SOURCE: Source;
 
     #[doc(hidden)]
-    fn __inputs(input: &Self) -> Self::__Inputs;
+    fn __inputs<F: Float>(input: &Self) -> Self::__Inputs<F>;
     #[doc(hidden)]
-    fn __numbers(output: &Self::Output) -> Self::__Outputs;
+    fn __numbers<F: Float>(output: &Self::Output) -> Self::__Outputs<F>;
     #[doc(hidden)]
-    fn __output(numbers: Self::__Outputs, previous: &Self::Output) -> Self::Output;
+    fn __output<F: Float>(numbers: Self::__Outputs<F>, previous: &Self::Output) -> Self::Output;
 }
 
 /// A system read from text, which takes the inputs of `S` and gives its outputs.
@@ -62,8 +61,9 @@ pub trait Loadable: FuzzySystem {
 /// Clones share one copy of it.
 #[derive(Clone)]
 pub struct Loaded<S: Loadable> {
-    program: Arc<Program<S::__Float>>,
+    program: Arc<Program>,
     warnings: Arc<[String]>,
+    system: PhantomData<fn(S)>,
 }
 
 impl<S: Loadable> Loaded<S> {
@@ -83,7 +83,7 @@ impl<S: Loadable> Loaded<S> {
         let loaded = worker::run(&mut || {
             let planned = load::load(S::__SOURCE, text, format)?;
             let warnings = planned.warnings.iter().map(error::describe).collect();
-            Ok(Self { program: Arc::new(Program::new(planned)), warnings })
+            Ok(Self { program: Arc::new(Program::new(planned)), warnings, system: PhantomData })
         });
         loaded.map_err(Error)
     }

@@ -7,100 +7,134 @@ use std::sync::Arc;
 use fuzzy_compiler::load::{Legend, Planned, Safeguards};
 
 use super::Loadable;
-use super::engine::{BLOCK, Engine, Items, Real};
+use super::engine::{BLOCK, Engine, Engines, Items, Real, Tracer, engines};
 use super::explanation::Explanation;
 
-pub struct Program<F> {
-    engine: Box<dyn Engine<F>>,
-    tracer: Box<dyn Engine<F>>,
+pub struct Program {
+    engines: Engines,
+    tracer: Tracer,
     /// What `eval` takes as the previous outputs.
-    first_values: Vec<F>,
+    first_values: Vec<f64>,
     safeguards: Safeguards,
     legend: Arc<Legend>,
 }
 
-impl<F: Real> Program<F> {
+impl Program {
     pub fn new(planned: Planned) -> Self {
-        let [engine, tracer] = F::engines(&planned);
-        let first_values = planned.first_values.into_iter().map(F::of).collect();
-        let (safeguards, legend) = (planned.safeguards, Arc::new(planned.legend));
-        Self { engine, tracer, first_values, safeguards, legend }
+        let (engines, tracer) = engines(&planned);
+        let Planned { first_values, safeguards, legend, .. } = planned;
+        Self { engines, tracer, first_values, safeguards, legend: Arc::new(legend) }
     }
 
     /// The previous outputs as numbers, and as a struct.
     #[inline]
-    fn before<S: Loadable<__Float = F>>(
+    fn before<S: Loadable, F: Real>(
         &self,
         previous: Option<S::Output>,
-    ) -> (S::__Outputs, S::Output) {
+    ) -> (S::__Outputs<F>, S::Output) {
         let output = previous.unwrap_or_default();
         let mut numbers = S::__numbers(&output);
         if previous.is_none() {
-            numbers.as_mut().copy_from_slice(&self.first_values);
+            for (number, &first) in numbers.as_mut().iter_mut().zip(&self.first_values) {
+                *number = F::of(first);
+            }
         }
         (numbers, output)
     }
 
     #[inline]
-    pub fn eval<S: Loadable<__Float = F>>(
-        &self,
-        inputs: &S,
-        previous: Option<S::Output>,
-    ) -> S::Output {
-        let (mut numbers, previous) = self.before::<S>(previous);
-        self.run(S::__inputs(inputs).as_mut(), numbers.as_mut());
-        S::__output(numbers, &previous)
+    pub fn eval<S: Loadable>(&self, inputs: &S, previous: Option<S::Output>) -> S::Output {
+        let (single, redo) = match &self.engines {
+            Engines::Single(engine) => (engine, None),
+            Engines::Guarded(first_try, redo) => (first_try, Some(redo)),
+            Engines::Double(engine) => return self.eval_by(&**engine, inputs, previous).0,
+        };
+        match (self.eval_by(&**single, inputs, previous), redo) {
+            ((_, margin), Some(redo)) if margin < 0.0 => self.eval_by(&**redo, inputs, previous).0,
+            ((output, _), _) => output,
+        }
     }
 
-    /// It leaves `inputs` as the text saw them.
+    /// The outputs, and the engine's last result.
     #[inline]
-    fn run(&self, inputs: &mut [F], values: &mut [F]) {
-        self.safeguards.clamp(inputs);
-        self.engine.eval(inputs, values);
-        self.safeguards.fail_safe(inputs, values);
+    fn eval_by<S: Loadable, F: Real>(
+        &self,
+        engine: &dyn Engine<F>,
+        inputs: &S,
+        previous: Option<S::Output>,
+    ) -> (S::Output, F) {
+        let (mut inputs, (mut numbers, previous)) =
+            (S::__inputs(inputs), self.before::<S, F>(previous));
+        self.safeguards.clamp(inputs.as_mut());
+        let last = engine.eval(inputs.as_mut(), numbers.as_mut());
+        self.safeguards.fail_safe(inputs.as_mut(), numbers.as_mut());
+        (S::__output(numbers, &previous), last)
     }
 
     #[track_caller]
-    pub fn eval_batch<S: Loadable<__Float = F>>(&self, inputs: &[S], outputs: &mut [S::Output]) {
+    pub fn eval_batch<S: Loadable>(&self, inputs: &[S], outputs: &mut [S::Output]) {
         assert!(inputs.len() == outputs.len(), "eval_batch needs as many outputs as inputs");
-        let mut batch = Batch { inputs, outputs, safeguards: &self.safeguards };
-        let done = self.engine.eval_blocks(inputs.len(), &mut batch);
+        let batch = &mut Batch { program: self, inputs, outputs };
+        let done = match &self.engines {
+            Engines::Single(engine) | Engines::Guarded(engine, _) => {
+                engine.eval_blocks(inputs.len(), batch)
+            }
+            Engines::Double(engine) => engine.eval_blocks(inputs.len(), batch),
+        };
         for (input, output) in inputs[done..].iter().zip(&mut outputs[done..]) {
             *output = self.eval(input, Some(*output));
         }
     }
 
-    pub fn explain<S: Loadable<__Float = F>>(
+    pub fn explain<S: Loadable>(
         &self,
         inputs: &S,
         previous: Option<S::Output>,
     ) -> (S::Output, Explanation) {
         let (mut inputs, (mut numbers, previous)) =
-            (S::__inputs(inputs), self.before::<S>(previous));
+            (S::__inputs(inputs), self.before::<S, f64>(previous));
         let explanation = self.explain_numbers(inputs.as_mut(), numbers.as_mut());
         (S::__output(numbers, &previous), explanation)
     }
 
-    fn explain_numbers(&self, inputs: &mut [F], outputs: &mut [F]) -> Explanation {
+    fn explain_numbers(&self, inputs: &mut [f64], outputs: &mut [f64]) -> Explanation {
         let Legend { outputs: entries, rules, .. } = &*self.legend;
-        let mut results = outputs.to_vec();
-        results.resize(entries.len(), F::NAN);
-        self.run(inputs, &mut results);
+        self.safeguards.clamp(inputs);
+        let mut previous = outputs.to_vec();
+        previous.resize(entries.len(), f64::NAN);
+        let mut results = match &self.engines {
+            Engines::Single(engine) => widened(&**engine, inputs, &previous).0,
+            Engines::Double(engine) => widened(&**engine, inputs, &previous).0,
+            Engines::Guarded(first_try, redo) => match widened(&**first_try, inputs, &previous) {
+                (_, margin) if margin < 0.0 => widened(&**redo, inputs, &previous).0,
+                (results, _) => results,
+            },
+        };
+        self.safeguards.fail_safe(inputs, &mut results);
         outputs.copy_from_slice(&results[..outputs.len()]);
-        let degrees = entries.last().map_or(0, |last| last.degrees.end);
-        let mut trace = vec![F::NAN; degrees + rules.len()];
-        self.tracer.eval(inputs, &mut trace);
-        let [inputs, outputs, degrees, strengths] =
-            [&*inputs, &results, &trace[..degrees], &trace[degrees..]]
-                .map(|numbers| numbers.iter().map(|own| own.widen()).collect());
-        Explanation { legend: self.legend.clone(), inputs, outputs, degrees, strengths }
+        let count = entries.last().map_or(0, |last| last.degrees.end);
+        let room = vec![f64::NAN; count + rules.len()];
+        let mut degrees = match &self.tracer {
+            Tracer::Single(tracer) => widened(&**tracer, inputs, &room).0,
+            Tracer::Double(tracer) => widened(&**tracer, inputs, &room).0,
+        };
+        let (legend, strengths) = (self.legend.clone(), degrees.split_off(count));
+        Explanation { legend, inputs: inputs.to_vec(), outputs: results, degrees, strengths }
     }
 }
 
+/// `Engine::eval` in either type, from and to `f64`s.
+fn widened<F: Real>(engine: &dyn Engine<F>, inputs: &[f64], values: &[f64]) -> (Vec<f64>, f64) {
+    let [inputs, mut values] =
+        [inputs, values].map(|all| all.iter().map(|&own| F::of(own)).collect::<Vec<_>>());
+    let last = engine.eval(&inputs, &mut values);
+    (values.into_iter().map(F::widen).collect(), last.widen())
+}
+
 struct Batch<'a, S: Loadable> {
+    program: &'a Program,
     inputs: &'a [S],
     outputs: &'a mut [S::Output],
-    safeguards: &'a Safeguards,
 }
 
 /// Sets a lane of the first columns.
@@ -111,11 +145,11 @@ fn spread<F: Copy>(numbers: &[F], lane: usize, columns: &mut [[F; BLOCK]]) {
     }
 }
 
-impl<S: Loadable> Items<S::__Float> for Batch<'_, S> {
-    fn read(&self, block: Range<usize>, with_previous: bool, columns: &mut [[S::__Float; BLOCK]]) {
+impl<S: Loadable, F: Real> Items<F> for Batch<'_, S> {
+    fn read(&self, block: Range<usize>, with_previous: bool, columns: &mut [[F; BLOCK]]) {
         for (lane, input) in (0..BLOCK).zip(&self.inputs[block.clone()]) {
             let mut numbers = S::__inputs(input);
-            self.safeguards.clamp(numbers.as_mut());
+            self.program.safeguards.clamp(numbers.as_mut());
             spread(numbers.as_mut(), lane, columns);
         }
         if with_previous {
@@ -126,16 +160,31 @@ impl<S: Loadable> Items<S::__Float> for Batch<'_, S> {
         }
     }
 
-    fn write(&mut self, block: Range<usize>, columns: &[[S::__Float; BLOCK]]) {
-        let columns = &columns[..S::DESCRIPTION.outputs.len()];
-        for (lane, output) in (0..BLOCK).zip(&mut self.outputs[block.clone()]) {
+    fn write(&mut self, block: Range<usize>, columns: &[[F; BLOCK]]) {
+        let Program { engines, safeguards, .. } = self.program;
+        let any_short =
+            |margins: &[F]| margins.iter().fold(false, |any, &own| any | (own < F::ZERO));
+        let redo = match (engines, columns.last()) {
+            (Engines::Guarded(_, redo), Some(margins)) if any_short(margins) => {
+                Some((redo, margins))
+            }
+            _ => None,
+        };
+        let (inputs, columns) =
+            (&self.inputs[block.clone()], &columns[..S::DESCRIPTION.outputs.len()]);
+        for (lane, output) in (0..BLOCK).zip(&mut self.outputs[block]) {
+            if let Some((redo, margins)) = redo
+                && margins[lane] < F::ZERO
+            {
+                *output = self.program.eval_by(&**redo, &inputs[lane], Some(*output)).0;
+                continue;
+            }
             let mut numbers = S::__numbers(output);
             for (number, column) in numbers.as_mut().iter_mut().zip(columns) {
                 *number = column[lane];
             }
-            if self.safeguards.has_fail_safes() {
-                let mut inputs = S::__inputs(&self.inputs[block.start + lane]);
-                self.safeguards.fail_safe(inputs.as_mut(), numbers.as_mut());
+            if safeguards.has_fail_safes() {
+                safeguards.fail_safe(S::__inputs(&inputs[lane]).as_mut(), numbers.as_mut());
             }
             *output = S::__output(numbers, output);
         }

@@ -11,6 +11,7 @@ fn same(a: &dyn Debug, b: &dyn Debug, call: &str, inputs: &dyn Debug) {
 
 /// Every call gives the same bits, and an explanation the same words.
 pub fn assert_same<S: Loadable<Output: Debug> + Debug>(text: &str, format: Format, inputs: &[S]) {
+    assert!(!inputs.is_empty(), "there is nothing to compare");
     let loaded = Loaded::<S>::parse(text, format).unwrap();
     // Plain loops, since iterators are compiled anew for each system.
     let (mut previous, mut batched) = (Vec::new(), Vec::new());

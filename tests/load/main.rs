@@ -16,6 +16,7 @@ mod integers;
 #[path = "../../fuzzy-compiler/src/import/tests/mutate.rs"]
 mod mutate;
 mod mutation;
+mod precision;
 mod promises;
 mod strain;
 mod texts;

@@ -62,8 +62,8 @@ pub fn check_metered(system: &System, policy: Policy, meter: &Meter) -> Diagnost
     } else {
         expect::check(system, &compiled, None, meter, &mut report);
     }
-    saturation::check(system, &sound, &mut report);
-    precision::check(system, &mut report);
+    saturation::check(system, &sound, meter, &mut report);
+    precision::check(system, meter, &mut report);
     rules::check(system, &mut prover, &mut report);
     unused::check(system, &usage, &mut report);
     report.finish().into()

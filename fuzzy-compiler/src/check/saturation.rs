@@ -1,10 +1,12 @@
 //! Integer outputs that pass the end of their type. A field of the wrong width or sign would flatten
 //! part of the output in silence.
 
+use std::cell::LazyCell;
+
 use super::interpreter::Interpreter;
 use super::precision::probes;
 use super::report::Report;
-use super::wording;
+use super::{Meter, wording};
 use crate::diagnostic::{Lint, PlaceId};
 use crate::lists::Collect;
 use crate::model::{
@@ -15,14 +17,22 @@ use crate::print;
 /// What the search for one output may take, in the interpreter's steps.
 const STEPS: usize = 1_000_000;
 
-pub fn check(system: &System, sound: &[bool], report: &mut Report) {
+pub fn check(system: &System, sound: &[bool], meter: &Meter, report: &mut Report) {
+    let unrounded = LazyCell::new(|| {
+        meter.pay(|prices| prices.pass);
+        let mut unrounded = system.clone();
+        unrounded.outputs.iter_mut().for_each(|output| output.integer = None);
+        unrounded
+    });
+    let interpreter = LazyCell::new(|| Interpreter::with_tolerance(&unrounded, 1e-2));
     for (index, output) in OutputId::each(&system.outputs) {
         let Some(integer) = output.integer else { continue };
         let Range { low, high } = integer.range(Precision::Double);
         // One past the end is how people write a power of two, as in `0..=256`.
         let allowed = Range { low: low - 1.0, high: high + 1.0 };
         let searched = || {
-            let (inputs, value) = sound[index.0].then(|| search(system, index, allowed))??;
+            let (inputs, value) = (sound[index.0] && may_pass(system, index, allowed))
+                .then(|| search(system, &interpreter, index, allowed, meter))??;
             let at = wording::at(system, &inputs, system.dependencies().swap_remove(index.0));
             Some((output.name.place, value.round(), format!(", which the rules give{at}")))
         };
@@ -59,27 +69,34 @@ fn declared(output: &Output, allowed: Range) -> Option<(PlaceId, f64)> {
     ends.find(is_beyond).map(|end| (output.name.place, end))
 }
 
-/// An input in the declared ranges at which a formula or a sum is beyond, and the result there.
-///
-/// From the probes with the highest and the lowest result, it moves one input at a time to the best
-/// of its corners and ends (coordinate ascent).
-fn search(system: &System, index: OutputId, allowed: Range) -> Option<(Vec<f64>, f64)> {
+/// Whether the bounds on its terms leave room for a result that is beyond.
+fn may_pass(system: &System, index: OutputId, allowed: Range) -> bool {
     let output = &system.outputs[index];
     let conclusions =
         system.rules.iter().flat_map(|rule| &rule.conclusions).filter(|each| each.output == index);
     let times = if is_sum(output) { conclusions.count() as f64 } else { 1.0 };
     let bounds = system.term_bounds(output);
-    if !bounds
+    bounds
         .iter()
         .any(|own| excess(own.low * times, allowed).max(excess(own.high * times, allowed)) > 0.0)
+}
+
+/// An input in the declared ranges at which a formula or a sum is beyond, and the result there.
+///
+/// From the probes with the highest and the lowest result, it moves one input at a time to the best
+/// of its corners and ends (coordinate ascent).
+fn search(
+    system: &System,
+    interpreter: &Interpreter,
+    index: OutputId,
+    allowed: Range,
+    meter: &Meter,
+) -> Option<(Vec<f64>, f64)> {
+    let result = |inputs: &[f64]| match meter
+        .pay(|prices| prices.run)
+        .then(|| interpreter.output(inputs, index))
     {
-        return None;
-    }
-    let mut unrounded = system.clone();
-    unrounded.outputs[index].integer = None;
-    let interpreter = Interpreter::with_tolerance(&unrounded, 1e-2);
-    let result = |inputs: &[f64]| match interpreter.output(inputs, index) {
-        (value, true) if value.is_finite() => value,
+        Some((value, true)) if value.is_finite() => value,
         _ => f64::NAN,
     };
     let starts =

@@ -6,7 +6,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::{Context, Reloading};
-use crate::model::{Fallback, Output, OutputKind};
+use crate::model::{Fallback, Output, OutputKind, Precision};
 use crate::spelling;
 
 impl Context<'_> {
@@ -18,8 +18,13 @@ impl Context<'_> {
         }
     }
 
+    /// A text may compute in either float type, so the conversions pass through `f64`, which holds
+    /// every field. The optimiser removes that step where it changes nothing.
     fn loadable(&self) -> TokenStream {
-        let Self { runtime, definition, system, name, output, float, .. } = self;
+        let Self { runtime, definition, system, name, output, .. } = self;
+        let (real, lanes) = (quote!(#runtime::math::Float), quote!(#runtime::math::Lanes));
+        let given = self.input_numbers(Precision::Double);
+        let indices = (0..system.outputs.len()).map(syn::Index::from);
         let text = spelling::source(definition.tokens.clone());
         let contents = definition.import.as_ref().and_then(|import| import.contents.as_ref());
         let imported = Literal::byte_string(contents.map_or(&[], |contents| &contents.bytes));
@@ -34,7 +39,7 @@ impl Context<'_> {
             let value = self.typed(
                 &Output { default, ..output.clone() },
                 &quote!(__values[#index]),
-                system.fields,
+                Precision::Double,
             );
             let field = self.ident(&output.name);
             quote!(#field: #value)
@@ -42,25 +47,25 @@ impl Context<'_> {
         quote! {
             #[automatically_derived]
             impl #runtime::load::Loadable for #name {
-                type __Float = #float;
-                type __Inputs = [#float; #inputs];
-                type __Outputs = [#float; #outputs];
+                type __Inputs<__F> = [__F; #inputs];
+                type __Outputs<__F> = [__F; #outputs];
 
                 const __SOURCE: #runtime::load::Source =
                     #runtime::load::Source { definition: #text, imported: #imported, proved: &[#(#proved),*] };
 
                 #[inline]
-                fn __inputs(input: &Self) -> Self::__Inputs {
-                    __floats(input)
+                fn __inputs<__F: #real>(input: &Self) -> [__F; #inputs] {
+                    [#(<__F as #lanes>::of(#given)),*]
                 }
 
                 #[inline]
-                fn __numbers(output: &#output) -> Self::__Outputs {
-                    [#(#numbers),*]
+                fn __numbers<__F: #real>(output: &#output) -> [__F; #outputs] {
+                    [#(<__F as #lanes>::of(#numbers)),*]
                 }
 
                 #[inline]
-                fn __output(__values: Self::__Outputs, __previous: &#output) -> #output {
+                fn __output<__F: #real>(__values: [__F; #outputs], __previous: &#output) -> #output {
+                    let __values = [#(<__F as #real>::widen(__values[#indices])),*];
                     #output { #(#fields,)* }
                 }
             }
@@ -69,7 +74,7 @@ impl Context<'_> {
 
     /// A field of `output`. `None`, and a variant that is not listed, are NaN.
     fn as_number(&self, output: &Output) -> TokenStream {
-        let (float, field) = (&self.float, self.ident(&output.name));
+        let (float, field) = (quote!(::core::primitive::f64), self.ident(&output.name));
         let is_optional = output.default == Some(Fallback::None);
         let value = if is_optional { quote!(present) } else { quote!(output.#field) };
         let number = match (&output.kind, output.user_enum()) {
@@ -78,8 +83,8 @@ impl Context<'_> {
                 quote!(match #value { #arms _ => #float::NAN })
             }
             (OutputKind::Flag { .. }, _) => quote!(if #value { 1.0 } else { 0.0 }),
-            _ if output.integer.is_some() => quote!(#value as #float),
-            _ => value,
+            _ if output.integer.is_none() && self.system.fields == Precision::Double => value,
+            _ => quote!(#value as #float),
         };
         if is_optional {
             quote!(output.#field.map_or(#float::NAN, |present| #number))
@@ -116,11 +121,11 @@ impl Context<'_> {
                     degrees: &[::core::primitive::f64],
                     rules: &[::core::primitive::f64],
                 ) -> #trace {
-                    let degrees = #runtime::live::narrowed::<#float, { #module::NO_DEGREES.len() }>(degrees);
+                    let degrees = #runtime::system::narrowed::<#float, { #module::NO_DEGREES.len() }>(degrees);
                     #trace {
                         input: *input,
                         degrees: #module::Degrees::new(&degrees),
-                        rules: #runtime::live::narrowed(rules),
+                        rules: #runtime::system::narrowed(rules),
                         output,
                     }
                 }

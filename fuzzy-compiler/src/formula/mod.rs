@@ -53,6 +53,11 @@ impl Precision {
         1.0 / self.epsilon()
     }
 
+    /// Every whole number up to this size is a float.
+    pub fn holds_integers_up_to(self) -> f64 {
+        2.0 * self.whole_from()
+    }
+
     pub fn largest(self) -> f64 {
         self.pick(f32::MAX.into(), f64::MAX)
     }

@@ -1,7 +1,10 @@
 //! Matches the variables of a text to the fields of the compiled structs.
 
+use std::mem::swap;
+
 use heck::ToSnakeCase;
 
+use crate::check::{Meter, precision};
 use crate::diagnostic::{Diagnostics, PlaceId, suggest};
 use crate::formula::{Bounds, Op};
 use crate::lists::Collect;
@@ -97,6 +100,28 @@ impl Fit {
         OutputId::each(&self.outputs).map(place).distinct().iter().map(|each| each.1).collect_vec()
     }
 
+    /// Chooses the text's arithmetic. A plain number of it may stand for an integer field, whose
+    /// values can have more digits than an `f32`.
+    pub fn choose_precision(&self, compiled: &System, text: &mut System, meter: &Meter) {
+        let mut inputs =
+            self.inputs.iter().map(|link| compiled.inputs[link.field].integer).collect_vec();
+        let field = |link: &Option<Link>| compiled.outputs[link.as_ref()?.field].integer;
+        let mut outputs = self.outputs.iter().map(field).collect_vec();
+        let mut swap_types = |text: &mut System| {
+            text.inputs
+                .iter_mut()
+                .zip(&mut inputs)
+                .for_each(|(own, other)| swap(&mut own.integer, other));
+            text.outputs
+                .iter_mut()
+                .zip(&mut outputs)
+                .for_each(|(own, other)| swap(&mut own.integer, other));
+        };
+        swap_types(text);
+        precision::choose(text, meter);
+        swap_types(text);
+    }
+
     /// Has a number of the text round as its field does.
     pub fn round_outputs(&self, compiled: &System, text: &mut System) {
         for (output, link) in text.outputs.iter_mut().zip(&self.outputs) {
@@ -123,7 +148,8 @@ impl Fit {
         self.output_order().into_iter().filter_map(first).collect_vec()
     }
 
-    /// The function with its results in `output_order`, and in the compiled variants' numbers.
+    /// The function with its results in `output_order`, and in the compiled variants' numbers. The
+    /// margin of its guards stays last.
     pub fn adapt(&self, text: &System, Function { mut graph, results, .. }: Function) -> Function {
         let adapt = |output: OutputId| match &self.outputs[output] {
             Some(link) if link.is_choice => {
@@ -131,7 +157,8 @@ impl Fit {
             }
             _ => results[0][output.0],
         };
-        let results = self.output_order().into_iter().map(adapt).collect_vec();
+        let margin = results[0].get(self.outputs.len()).copied();
+        let results = self.output_order().into_iter().map(adapt).chain(margin).collect_vec();
         Function::new(graph, vec![results])
     }
 }

@@ -19,6 +19,7 @@ mod whole;
 
 use crate::diagnostic::{Diagnostics, Place};
 use crate::import::Format;
+use crate::model::Precision;
 use crate::plan::Function;
 use crate::syntax::{Definition, Invocation};
 pub use edit::Edit;
@@ -58,17 +59,23 @@ pub struct Planned {
 }
 
 pub enum Evaluation {
-    /// `batch` is there if it differs.
+    /// As in a `Plan`. `batch` is there if it differs.
     Floats {
         one_call: Box<Function>,
         batch: Option<Box<Function>>,
+        redo: Option<Box<Function>>,
     },
     Integers(Box<Whole>),
 }
 
 /// The system that was compiled.
 pub fn compiled_definition(source: Source) -> Outcome<Definition> {
-    Ok(compiled(source)?.definition)
+    let mut definition = compiled(source)?.definition;
+    // An export puts a vertical edge between neighbouring floats, and a large integer needs `f64`s.
+    if definition.system.may_widen && definition.system.has_integer_input_beyond_singles() {
+        definition.system.precision = Precision::Double;
+    }
+    Ok(definition)
 }
 
 /// Plans a text in a file's format, or else in the macro's syntax. It reads no file.
@@ -119,7 +126,7 @@ pub fn reload(
     let fit = edit::fit(&compiled.definition, &read.definition, &mut found);
     read.definition.report(&found);
     let mut load = Load::new(&compiled, Trust::Full);
-    let (size, warnings) = load.check(&mut read)?;
+    let (size, warnings) = load.check(&mut read, &fit)?;
     let planned = Planned { warnings, ..load.plan(&read, &size, fit)? };
     let edit = Edit::new(&compiled, &read, &planned.legend);
     Ok((planned, edit))

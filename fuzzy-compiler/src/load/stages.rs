@@ -50,7 +50,7 @@ impl<'a> Load<'a> {
 
     /// Only the macro's own syntax has integers, so the file is rewritten in that.
     fn finish_file_in_integers(mut self, mut file: Read, fit: Fit) -> Outcome<Planned> {
-        let (size, warnings) = self.check(&mut file)?;
+        let (size, warnings) = self.check(&mut file, &fit)?;
         let system =
             whole::with_integers(&self.compiled.definition.system, file.definition.system, &fit);
         // Writing a system out takes no more than planning it.
@@ -66,17 +66,24 @@ impl<'a> Load<'a> {
     }
 
     fn finish(mut self, mut read: Read, fit: Fit) -> Outcome<Planned> {
-        let (size, _) = self.check(&mut read)?;
+        let (size, _) = self.check(&mut read, &fit)?;
         let safeguards = self.bind(&mut read, &size, &fit)?;
         let warnings = read.warnings()?;
         Ok(Planned { safeguards, warnings, ..self.plan(&read, &size, fit)? })
     }
 
     /// Runs the macro's checks. Gives the size of the system, and the warnings.
-    pub fn check(&mut self, read: &mut Read) -> Outcome<(Size, Vec<Problem>)> {
+    pub fn check(&mut self, read: &mut Read, fit: &Fit) -> Outcome<(Size, Vec<Problem>)> {
         read.refuse_errors()?;
-        let system = &read.definition.system;
-        let size = Size::of(system, &mut self.budget)?;
+        let (compiled, system) = (&self.compiled.definition.system, &mut read.definition.system);
+        let mut size = Size::of(system, &mut self.budget)?;
+        let prices = price::searches(system, &size);
+        self.budget.metered(Task::Checking, prices, |meter| {
+            fit.choose_precision(compiled, system, meter)
+        })?;
+        if system.is_widened() {
+            size = Size::of(system, &mut self.budget)?;
+        }
         self.budget.pay_in_passing(Task::Checking, price::checks(system, &size))?;
         if system.is_integer_only {
             self.budget.pay_in_passing(Task::Planning, price::plan(system, &size))?;
@@ -113,16 +120,20 @@ impl<'a> Load<'a> {
     /// For a text that has passed its checks. The result has no safeguards and no warnings.
     pub fn plan(&mut self, read: &Read, size: &Size, fit: Fit) -> Outcome<Planned> {
         let (compiled, system) = (&self.compiled.definition.system, &read.definition.system);
-        self.budget.pay(Task::Planning, price::plan(system, size))?;
+        let plans = if system.guards.is_empty() { 1.0 } else { 2.0 };
+        self.budget.pay(Task::Planning, price::plan(system, size) * plans)?;
         let plan = plan::plan(system, &Config { off: vec![Method::Quads], ..Config::default() });
-        let one_call = plan.single.as_ref().or(plan.straight_line.as_ref());
+        let one_call =
+            plan.single.as_ref().or(plan.straight_line.as_ref()).into_iter().chain(&plan.redo);
         let in_floats = one_call.map(|function| price::float_call(system, size, function));
         let in_integers = plan.integer.as_ref().map(price::integer_call);
-        self.budget.admit_call(in_floats.into_iter().chain(in_integers).sum())?;
-        let functions = [plan.single, plan.straight_line].into_iter().flatten();
-        let mut functions = functions.map(|own| Box::new(fit.adapt(system, own)));
+        self.budget.admit_call(in_floats.chain(in_integers).sum())?;
+        let adapt = |function| Box::new(fit.adapt(system, function));
+        let mut functions = [plan.single, plan.straight_line].into_iter().flatten().map(adapt);
         let evaluation = match (functions.next(), plan.integer) {
-            (Some(one_call), _) => Evaluation::Floats { one_call, batch: functions.next() },
+            (Some(one_call), _) => {
+                Evaluation::Floats { one_call, batch: functions.next(), redo: plan.redo.map(adapt) }
+            }
             (_, Some(program)) => Evaluation::Integers(Box::new(Whole::new(program, &fit, system))),
             (None, None) => unreachable!("a system that passed its checks has code"),
         };

@@ -1,6 +1,6 @@
 //! The float types of a system: that of its fields, and that of its arithmetic.
 
-use super::{OutputId, Precision, System, Variable};
+use super::{InputId, OutputId, Precision, System, Variable};
 
 /// A test that lets a call keep what it computed in `f32`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +22,13 @@ impl System {
     pub fn holding(&self, variable: Variable) -> Precision {
         let is_free = self.may_widen && self.integer_of(variable).is_some();
         if is_free { Precision::Double } else { self.fields }
+    }
+
+    /// Whether some integer input has values, after clamping, that are no `f32`.
+    pub fn has_integer_input_beyond_singles(&self) -> bool {
+        let integers = InputId::each(&self.inputs).filter(|(_, input)| input.integer.is_some());
+        let mut reaches = integers.map(|(input, _)| self.reach(input));
+        reaches.any(|reach| reach.high.max(-reach.low) > Precision::Single.holds_integers_up_to())
     }
 
     /// Times this, a value overflows in the arithmetic just if it would in a field.

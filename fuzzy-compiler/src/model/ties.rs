@@ -87,7 +87,7 @@ fn rounded_size(system: &System, input: &Input, x: f64) -> f64 {
         Some(_)
             if precision.round(x) == x
                 && x.fract() == 0.0
-                && x.abs() <= 2.0 * precision.whole_from() =>
+                && x.abs() <= precision.holds_integers_up_to() =>
         {
             0.0
         }

@@ -35,14 +35,27 @@ impl<F: Real> Machine<F> {
             .map(|batch| assemble(planned, batch, Purpose::Blocks, &mut kernels))
             .filter(|batch| batch.registers <= MOST_BLOCK_REGISTERS);
         let for_blocks = batch.as_ref().map_or(0, |batch| batch.registers * BLOCK + LINE_BYTES);
-        let needs =
-            Needs { registers: for_blocks.max(one_call.registers), workspace: kernels.space };
+        let needs = Needs {
+            registers: for_blocks.max(one_call.registers),
+            workspace: kernels.space,
+            in_doubles_too: false,
+        };
         Self { one_call, batch, needs, _tables: kernels.tables }
     }
 }
 
+impl Machine<f32> {
+    /// Has a thread's first call make room for `redo` too, so that a later one need not allocate.
+    pub fn before(self, redo: &Machine<f64>) -> Self {
+        let Needs { registers, workspace, .. } = self.needs;
+        let (registers, workspace) =
+            (registers.max(redo.needs.registers), workspace.max(redo.needs.workspace));
+        Self { needs: Needs { registers, workspace, in_doubles_too: true }, ..self }
+    }
+}
+
 impl<F: Real> Engine<F> for Machine<F> {
-    fn eval(&self, inputs: &[F], values: &mut [F]) {
+    fn eval(&self, inputs: &[F], values: &mut [F]) -> F {
         let code = &self.one_call;
         Memory::<F>::with(self.needs, |Memory { registers, workspace, .. }| {
             registers[..inputs.len()].copy_from_slice(inputs);
@@ -54,7 +67,8 @@ impl<F: Real> Engine<F> for Machine<F> {
             run::<F, 1, 1>(code, registers.as_chunks_mut().0.as_chunks_mut().0, 1, workspace);
             let results = &registers[code.results.clone()];
             values.iter_mut().zip(results).for_each(|(value, result)| *value = *result);
-        });
+            results.last().copied().unwrap_or(F::NAN)
+        })
     }
 
     fn eval_blocks(&self, count: usize, items: &mut dyn Items<F>) -> usize {

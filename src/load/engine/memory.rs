@@ -10,13 +10,15 @@ use super::kernels::Workspace;
 use super::{BLOCK, Real};
 
 /// A thread starts with this much, so that it seldom needs more for a later system.
-const LEAST: Needs = Needs { registers: 256 * BLOCK, workspace: 256 };
+const LEAST: Needs = Needs { registers: 256 * BLOCK, workspace: 256, in_doubles_too: false };
 
 pub struct Memory<F: 'static> {
     pub registers: Vec<F>,
     pub workspace: Workspace<F>,
     /// For integer code.
     pub room: Room,
+    /// Whether the thread's memory for `f64` is known to be as large.
+    in_doubles_too: bool,
 }
 
 /// The lengths of the lists of a `Memory`.
@@ -24,6 +26,7 @@ pub struct Memory<F: 'static> {
 pub struct Needs {
     pub registers: usize,
     pub workspace: usize,
+    pub in_doubles_too: bool,
 }
 
 impl<F: Real> Memory<F> {
@@ -34,23 +37,38 @@ impl<F: Real> Memory<F> {
         let (arguments, active) = (vec![F::ZERO; length], vec![Active::IDLE; length]);
         let workspace = Workspace { results: arguments.clone(), arguments, active };
         let registers = vec![F::ZERO; needs.registers.max(least.registers)];
-        Box::new(Self { registers, workspace, room })
+        let in_doubles_too = needs.in_doubles_too || least.in_doubles_too;
+        if in_doubles_too {
+            Memory::<f64>::with(
+                Needs { registers: registers.len(), workspace: length, in_doubles_too: false },
+                |_| {},
+            );
+        }
+        Box::new(Self { registers, workspace, room, in_doubles_too })
     }
 
     fn size(&self) -> Needs {
-        Needs { registers: self.registers.len(), workspace: self.workspace.results.len() }
+        Needs {
+            registers: self.registers.len(),
+            workspace: self.workspace.results.len(),
+            in_doubles_too: self.in_doubles_too,
+        }
     }
 
     /// Lends this thread's memory, or a new one while the thread is ending.
     #[inline(always)]
-    pub fn with(needs: Needs, work: impl FnOnce(&mut Self)) {
-        let suffices =
-            |size: Needs| size.registers >= needs.registers && size.workspace >= needs.workspace;
+    pub fn with<T>(needs: Needs, work: impl FnOnce(&mut Self) -> T) -> T {
+        let suffices = |size: Needs| {
+            size.registers >= needs.registers
+                && size.workspace >= needs.workspace
+                && (size.in_doubles_too || !needs.in_doubles_too)
+        };
         let mut memory = match F::MEMORY.try_with(Cell::take).ok().flatten() {
             Some(memory) if suffices(memory.size()) => memory,
             old => Self::grown(old, needs),
         };
-        work(&mut memory);
+        let result = work(&mut memory);
         _ = F::MEMORY.try_with(|own| own.set(Some(memory)));
+        result
     }
 }

@@ -221,7 +221,7 @@ fn first_highest(ties: Ties, degrees: &[f64]) -> usize {
 }
 
 impl Run {
-    pub fn value_of(&self, variable: Variable) -> f64 {
+    fn value_of(&self, variable: Variable) -> f64 {
         match variable {
             Variable::Input(input) => self.inputs[input],
             Variable::Output(output) => self.outputs[output],

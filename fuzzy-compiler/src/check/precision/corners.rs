@@ -4,22 +4,22 @@
 //! corner is rounded alike. In `f64` it would fall outside. So the corners of an input's terms are
 //! rounded to the field's type, unless that is the very loss that `f64` was chosen to avoid.
 
-use super::inputs;
+use super::inputs::BothTypes;
 use crate::lists::Collect;
 use crate::model::{
-    Curve, InputId, InputKind, Membership, OutputKind, Precision, System, Variable, Vertex,
+    Curve, InputId, InputKind, Membership, OutputKind, Precision, System, Term, Variable, Vertex,
 };
 
 const FIELD: Precision = Precision::Single;
 
-pub fn round_to_fields(system: &mut System) {
-    for index in InputId::all(system.inputs.len()) {
-        if system.inputs[index].integer.is_some() {
-            continue;
-        }
-        let terms = system.inputs[index].shapes().iter();
-        let are_safe =
-            terms.map(|term| inputs::miss(system, index, &term.meaning).is_none()).collect_vec();
+/// `system` starts as a copy of `written`.
+pub fn round_to_fields(system: &mut System, written: &System) {
+    let both = BothTypes::of(written);
+    for (index, input) in InputId::each(&written.inputs).filter(|each| each.1.integer.is_none()) {
+        let is_safe = |term: &Term<Membership>| {
+            term.meaning.fixed().is_some() && both.miss(index, &term.meaning).is_none()
+        };
+        let are_safe = input.shapes().iter().map(is_safe).collect_vec();
         let InputKind::Number { range, terms, .. } = &mut system.inputs[index].kind else {
             continue;
         };

@@ -4,9 +4,12 @@
 //! all noise. So an output with any gets a guard of `noise ÷ TOLERANCE`, unless some rule for it is
 //! proved to be that strong at every input.
 
+use std::cell::LazyCell;
+
 use super::noise::UNDERFLOW;
 use super::survey::Survey;
 use super::{Shortfall, TOLERANCE, probes};
+use crate::check::Meter;
 use crate::check::interpreter::Interpreter;
 use crate::check::proof::{Budget, Prover, Verdict};
 use crate::formula::Precision;
@@ -15,9 +18,11 @@ use crate::model::{Drift, Guard, Input, Output, OutputId, OutputKind, System, Va
 
 /// For the proof that an output needs no guard. If that is undecided, it gets one.
 const STEPS: usize = Budget::STEPS / 20;
+/// How many probes the search for a warning's input starts from.
+const STARTS: usize = 4;
 
 /// Each with an input at which it fails, if the proof has found one.
-pub fn needed(system: &System, survey: &Survey) -> Vec<(Guard, Option<Vec<f64>>)> {
+pub fn needed(system: &System, survey: &Survey, meter: &Meter) -> Vec<(Guard, Option<Vec<f64>>)> {
     let wanted = |(output, own): (OutputId, &Output)| {
         let least_strength = survey.noise(output) / TOLERANCE;
         let is_low_threshold =
@@ -26,13 +31,13 @@ pub fn needed(system: &System, survey: &Survey) -> Vec<(Guard, Option<Vec<f64>>)
         (least_strength > 0.0 && minds_weak_rules).then_some(Guard { output, least_strength })
     };
     let wanted = OutputId::each(&system.outputs).filter_map(wanted).collect_vec();
-    if wanted.is_empty() {
+    if wanted.is_empty() || !meter.pay(|prices| prices.pass) {
         return Vec::new();
     }
     let mut held = System { drifts: vec![Drift::NONE; system.outputs.len()], ..system.clone() };
     wanted.iter().for_each(|guard| held.drifts[guard.output].floor = guard.least_strength);
     let (mut prover, interpreter, budget) =
-        (Prover::new(&held), Interpreter::new(system), Budget::new(STEPS));
+        (Prover::metered(&held, meter), Interpreter::new(system), Budget::metered(STEPS, meter));
     let domain = prover.axes().iter().map(|axis| axis.whole).collect_vec();
     let unless_needless = |guard: Guard| {
         let fails = |inputs: &[f64]| {
@@ -48,28 +53,34 @@ pub fn needed(system: &System, survey: &Survey) -> Vec<(Guard, Option<Vec<f64>>)
 }
 
 /// For a system that is held to `f32`: an input at which rules fire, but fail what would be a guard.
-pub(super) fn faint_input(system: &System, survey: &Survey) -> Option<Shortfall> {
+pub(super) fn faint_input(system: &System, survey: &Survey, meter: &Meter) -> Option<Shortfall> {
     let double = System { precision: Precision::Double, ..system.clone() };
-    needed(system, survey).into_iter().find_map(|(Guard { output, least_strength }, weak)| {
-        let interpreter = Interpreter::new(&double);
-        let strongest = |inputs: &[f64]| strongest(system, &interpreter, output, inputs);
-        // A guard leaves room to spare, and a warning should show real harm.
-        let harmful = least_strength / 10.0;
-        let witness = probes::spread(system)
-            .find_map(|probe| faint_between(system, weak.as_ref()?, probe, harmful, &strongest))?;
-        let name = &system.outputs[output].name;
-        let loss = format!(
-            "cannot weigh the rules for `{}`, of which the strongest is {:.0e},",
-            name.text,
-            strongest(&witness)
-        );
-        Some(Shortfall {
-            variable: Variable::Output(output),
-            place: name.place,
-            loss,
-            witness: Some(witness),
-        })
-    })
+    let interpreter = LazyCell::new(|| Interpreter::new(&double));
+    needed(system, survey, meter).into_iter().find_map(
+        |(Guard { output, least_strength }, weak)| {
+            let strongest = |inputs: &[f64]| match meter.pay(|prices| prices.run) {
+                true => strongest(system, &interpreter, output, inputs),
+                false => 0.0,
+            };
+            // A guard leaves room to spare, and a warning should show real harm.
+            let harmful = least_strength / 10.0;
+            let witness = probes::spread(system).take(STARTS).find_map(|probe| {
+                faint_between(system, weak.as_ref()?, probe, harmful, &strongest)
+            })?;
+            let name = &system.outputs[output].name;
+            let loss = format!(
+                "cannot weigh the rules for `{}`, of which the strongest is {:.0e},",
+                name.text,
+                strongest(&witness)
+            );
+            Some(Shortfall {
+                variable: Variable::Output(output),
+                place: name.place,
+                loss,
+                witness: Some(witness),
+            })
+        },
+    )
 }
 
 /// The gap proof is about the system in `f64`. So that it holds of the first try too, a call is done

@@ -3,14 +3,13 @@
 //! An edge at x moves by up to `ROUNDING` × |x|, which matters only if it is narrow for its distance
 //! from 0. Most terms have no such edge. The others are computed in both types beside each corner.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use super::{ROUNDING, Shortfall, TOLERANCE};
 use crate::formula::{Expr, Precision};
 use crate::lists::{Collect, Order};
-use crate::model::{
-    Curve, Input, InputFormula, InputId, Membership, OutputKind, Shape, System, Variable,
-};
+use crate::model::{Curve, Input, InputId, Membership, OutputKind, Shape, System, Variable};
 
 /// A result moves by its range times the error of a degree, over the sum of the degrees. Where terms
 /// cross, that sum can be as low as ½.
@@ -20,11 +19,14 @@ const DEGREE_TOLERANCE: f64 = TOLERANCE / 2.0;
 const FLOATS_OF_A_STEP: f64 = 64.0;
 
 pub fn shortfall(system: &System) -> Option<Shortfall> {
+    let both = BothTypes::of(system);
     for (index, input) in InputId::each(&system.inputs) {
         for term in input.shapes() {
-            if let Some(Miss { inputs, degrees: [single, double] }) =
-                miss(system, index, &term.meaning)
+            if let Some(Miss { x, pose, degrees: [single, double] }) =
+                both.miss(index, &term.meaning)
             {
+                let mut inputs = if pose.is_empty() { with(system, index, x) } else { pose };
+                inputs[index] = x;
                 let loss = format!("makes `{}` {single:.5}, not {double:.5},", term.name.text);
                 let (variable, place) = (Variable::Input(index), term.name.place);
                 return Some(Shortfall { variable, place, loss, witness: Some(inputs) });
@@ -34,15 +36,9 @@ pub fn shortfall(system: &System) -> Option<Shortfall> {
     lost_band(system, Precision::Single)
 }
 
-/// Whether some integer input has values, after clamping, that are no `f32`.
-pub fn any_integer_is_rounded(system: &System) -> bool {
-    let mut integers = InputId::each(&system.inputs).filter(|(_, input)| input.integer.is_some());
-    integers.any(|(index, _)| size(system, index) > exact_up_to(Precision::Single))
-}
-
 /// An edge on an integer input that is too far out, and too sharp, even for `f64`.
 pub fn beyond_doubles(system: &System) -> Option<Shortfall> {
-    let far = exact_up_to(Precision::Double);
+    let far = Precision::Double.holds_integers_up_to();
     for (index, input) in InputId::each(&system.inputs).filter(|(_, input)| input.integer.is_some())
     {
         let reach = system.reach(index);
@@ -73,16 +69,6 @@ pub fn beyond_doubles(system: &System) -> Option<Shortfall> {
         }
     }
     lost_band(system, Precision::Double)
-}
-
-/// Every whole number up to this size is a float.
-fn exact_up_to(precision: Precision) -> f64 {
-    2.0 * precision.whole_from()
-}
-
-fn size(system: &System, input: InputId) -> f64 {
-    let reach = system.reach(input);
-    reach.high.max(-reach.low)
 }
 
 /// The middle of each range, but for one input.
@@ -117,47 +103,55 @@ fn lost_band(system: &System, precision: Precision) -> Option<Shortfall> {
 
 /// An input at which a term's degree in `f32` is not that in `f64`.
 pub struct Miss {
-    inputs: Vec<f64>,
+    x: f64,
+    /// The values of all inputs, if the term follows some.
+    pose: Vec<f64>,
     degrees: [f64; 2],
 }
 
-pub fn miss(system: &System, index: InputId, membership: &Membership) -> Option<Miss> {
-    let input = &system.inputs[index];
-    if membership.fixed().is_some_and(|shape| is_plainly_safe(input, shape)) {
-        return None;
+/// A system's inputs in both types. Most systems never need them.
+pub struct BothTypes<'a> {
+    system: &'a System,
+    views: OnceCell<[System; 2]>,
+}
+
+impl<'a> BothTypes<'a> {
+    pub fn of(system: &'a System) -> Self {
+        Self { system, views: OnceCell::new() }
     }
-    let [single, double] = [Precision::Single, Precision::Double].map(|precision| System {
-        precision,
-        inputs: system.inputs.clone(),
-        ..System::default()
-    });
-    let formula = |system: &System| -> InputFormula {
-        match membership {
-            Membership::Fixed(shape) => shape.degree(system.precision, Expr::Leaf(index)),
-            Membership::Moving(shape) => {
-                shape.degree(system.precision, &shape.settled(system), Expr::Leaf(index))
-            }
+
+    pub fn miss(&self, index: InputId, membership: &Membership) -> Option<Miss> {
+        let (system, input) = (self.system, &self.system.inputs[index]);
+        if membership.fixed().is_some_and(|shape| is_plainly_safe(input, shape)) {
+            return None;
         }
-    };
-    let formulas = [(Precision::Single, formula(&single)), (Precision::Double, formula(&double))];
-    let movers = membership.moving().map(|shape| shape.reads()).unwrap_or_default();
-    for mut inputs in double.poses(&movers) {
-        for (value, own) in inputs.iter_mut().zip(&system.inputs) {
-            *value = own.as_field(*value);
-        }
-        for x in places(input, &membership.at(&double, &inputs)) {
-            inputs[index] = x;
-            let degrees = formulas.each_ref().map(|(precision, formula)| {
-                formula.evaluate(*precision, &|&read| {
-                    system.inputs[read].seen(*precision, inputs[read])
-                })
+        let view =
+            |precision| System { precision, inputs: system.inputs.clone(), ..System::default() };
+        let views = self.views.get_or_init(|| [Precision::Single, Precision::Double].map(view));
+        let poses = membership.moving().map(|shape| views[1].poses(&shape.reads()));
+        for pose in poses.unwrap_or_else(|| vec![Vec::new()]) {
+            let fields = || system.inputs.iter().zip(&pose).map(|(own, &x)| (own, own.as_field(x)));
+            let shapes = views.each_ref().map(|view| {
+                membership
+                    .at(view, &fields().map(|(own, x)| own.seen(view.precision, x)).collect_vec())
             });
-            if (degrees[0] - degrees[1]).abs() > DEGREE_TOLERANCE {
-                return Some(Miss { inputs, degrees });
+            let formulas = [0, 1]
+                .map(|at| (views[at].precision, shapes[at].degree(views[at].precision, Expr::X)));
+            for x in places(input, &shapes[1]) {
+                let degrees = formulas
+                    .each_ref()
+                    .map(|(precision, own)| own.at(*precision, input.seen(*precision, x)));
+                if (degrees[0] - degrees[1]).abs() > DEGREE_TOLERANCE {
+                    return Some(Miss {
+                        x,
+                        pose: fields().map(|own| own.1).collect_vec(),
+                        degrees,
+                    });
+                }
             }
         }
+        None
     }
-    None
 }
 
 /// Finite, and ascending.
@@ -205,11 +199,10 @@ fn places(input: &Input, shape: &Shape) -> Vec<f64> {
             let reach = FLOATS_OF_A_STEP * 2.0 * ROUNDING * x.abs().max(f32::MIN_POSITIVE.into());
             let reach = reach.min(TOLERANCE * input.extent().width());
             let x = input.seen(Precision::Double, x);
-            let jumps = |corner: &f64| {
-                (corner - x).abs() <= reach.max(2.0 * ROUNDING * x.abs())
-                    && is_step(&degree, *corner, reach)
-            };
-            !corners.iter().any(jumps)
+            let nearby = reach.max(2.0 * ROUNDING * x.abs());
+            let near = &corners[corners.partition_point(|&corner| corner < x - nearby)..];
+            let mut near = near.iter().take_while(|&&corner| corner <= x + nearby);
+            !near.any(|&corner| is_step(&degree, corner, reach))
         });
     }
     places

@@ -24,7 +24,7 @@ mod survey;
 mod values;
 
 use super::report::Report;
-use super::wording;
+use super::{Meter, wording};
 use crate::diagnostic::{Lint, PlaceId};
 use crate::model::{Precision, System, Variable};
 use survey::Survey;
@@ -45,45 +45,48 @@ struct Shortfall {
     witness: Option<Vec<f64>>,
 }
 
-fn shortfall(system: &System, survey: &Survey) -> Option<Shortfall> {
+fn shortfall(system: &System, survey: &Survey, meter: &Meter) -> Option<Shortfall> {
+    // The survey, the inputs and the outputs each take about one pass.
+    meter.pay(|prices| 3.0 * prices.pass).then_some(())?;
     inputs::shortfall(system)
         .or_else(|| shapes::shortfall(system, survey))
         .or_else(|| survey.shortfall(system))
-        .or_else(|| values::shortfall(system))
+        .or_else(|| values::shortfall(system, meter))
 }
 
 /// Sets the precision and the guards of a system that has no `float` option. That moves some of its
 /// corners by a rounding, so where it is `f64` this gives the system with its corners as written.
-pub fn choose(system: &mut System) -> Option<System> {
+pub fn choose(system: &mut System, meter: &Meter) -> Option<System> {
     if !system.may_widen {
         return None;
     }
     let survey = Survey::of(system);
-    if shortfall(system, &survey).is_none() {
+    if shortfall(system, &survey, meter).is_none() {
         system.guards =
-            guards::needed(system, &survey).into_iter().map(|(guard, _)| guard).collect();
+            guards::needed(system, &survey, meter).into_iter().map(|(guard, _)| guard).collect();
         if system.guards.is_empty() {
             return None;
         }
         guards::back_the_gap_proof(system);
         // The first try would round such an input, and the second must see what the first saw.
-        if inputs::any_integer_is_rounded(system) {
+        if system.has_integer_input_beyond_singles() {
             system.guards.clear();
         }
     }
     system.precision = Precision::Double;
     let as_written = system.clone();
-    corners::round_to_fields(system);
+    corners::round_to_fields(system, &as_written);
     Some(as_written)
 }
 
 /// Warns where the float type that a system is held to, or even `f64`, is not enough.
-pub(super) fn check(system: &System, report: &mut Report) {
+pub(super) fn check(system: &System, meter: &Meter, report: &mut Report) {
     let (found, remedy) = match system.precision {
         Precision::Single if system.may_widen => return,
         Precision::Single => {
             let survey = Survey::of(system);
-            let found = shortfall(system, &survey).or_else(|| guards::faint_input(system, &survey));
+            let found = shortfall(system, &survey, meter)
+                .or_else(|| guards::faint_input(system, &survey, meter));
             (found, "remove `float = f32`, and the macro takes `f64` where it has to")
         }
         Precision::Double => {
@@ -95,7 +98,7 @@ pub(super) fn check(system: &System, report: &mut Report) {
     let (witness, shown) = match variable {
         Variable::Input(input) => (witness, system.inputs[input].movers().chain([input]).collect()),
         Variable::Output(output) => (
-            witness.or_else(|| probes::firing(system, output, place)),
+            witness.or_else(|| probes::firing(system, output, place, meter)),
             system.dependencies().swap_remove(output.0),
         ),
     };

@@ -1,11 +1,12 @@
 //! Inputs at which to try a system. They are the same on every host.
 
+use crate::check::Meter;
 use crate::check::interpreter::Interpreter;
 use crate::diagnostic::PlaceId;
 use crate::lists::Collect;
-use crate::model::{Input, OutputId, Range, System, Terms};
+use crate::model::{Input, OutputId, Precision, Range, System, Terms};
 
-/// About what one search may take, in rules and terms evaluated.
+/// About what one search may take, in rules, terms and leaves of formulas evaluated.
 const WORK: usize = 20_000;
 
 /// A range with finite ends. Only an imported one has any other.
@@ -23,7 +24,9 @@ pub fn finite(Range { low, high }: Range) -> Range {
 /// have their poles. None is a round number, at which a `floor` could go either way.
 pub fn spread(system: &System) -> impl Iterator<Item = Vec<f64>> {
     let terms: usize = system.inputs.iter().map(|input| input.shapes().len()).sum();
-    let count = (WORK / (1 + system.rules.len() + terms)).clamp(16, 128);
+    let formulas = system.outputs.iter().flat_map(|output| output.formulas());
+    let reads: usize = formulas.map(|formula| formula.leaves().len()).sum();
+    let count = (WORK / (1 + system.rules.len() + terms + reads)).clamp(16, 128);
     let point = move |probe: usize| {
         let value = |(index, input): (usize, &Input)| {
             // Multiples of an irrational number spread evenly over 0..1 (a Weyl sequence).
@@ -45,19 +48,34 @@ pub fn spread(system: &System) -> impl Iterator<Item = Vec<f64>> {
     (0..count).map(point)
 }
 
+/// Each probe, with the degrees of the outputs' terms there.
+pub fn fired(system: &System, meter: &Meter) -> Vec<(Vec<f64>, Vec<Vec<f64>>)> {
+    let double = System { precision: Precision::Double, ..system.clone() };
+    let interpreter = Interpreter::new(&double);
+    meter.pay(|prices| prices.pass);
+    let affordable = spread(system).take_while(|_| meter.pay(|prices| prices.run));
+    let with_degrees = |inputs: Vec<f64>| {
+        let degrees = interpreter.fire(&inputs).output_degrees;
+        (inputs, degrees)
+    };
+    affordable.map(with_degrees).collect_vec()
+}
+
 /// The probe at which an output's term, if `place` is that of one, or else any of its terms is strongest.
-pub fn firing(system: &System, output: OutputId, place: PlaceId) -> Option<Vec<f64>> {
+pub fn firing(
+    system: &System,
+    output: OutputId,
+    place: PlaceId,
+    meter: &Meter,
+) -> Option<Vec<f64>> {
     let term = match system.outputs[output].terms() {
         Terms::Named(names) => names.iter().position(|name| name.place == place),
         Terms::Itself => None,
     };
-    let (interpreter, mut best) = (Interpreter::new(system), (0.0, None));
-    for inputs in spread(system) {
-        let degrees = interpreter.fire(&inputs).output_degrees.swap_remove(output.0);
-        let degree = term.map_or(degrees.iter().sum(), |term| degrees[term]);
-        if degree > best.0 {
-            best = (degree, Some(inputs));
-        }
-    }
-    best.1
+    let degree = |degrees: &[Vec<f64>]| {
+        term.map_or(degrees[output.0].iter().sum(), |term| degrees[output.0][term])
+    };
+    let strongest =
+        fired(system, meter).into_iter().max_by(|a, b| degree(&a.1).total_cmp(&degree(&b.1)));
+    strongest.map(|(inputs, _)| inputs)
 }

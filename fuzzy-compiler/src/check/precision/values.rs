@@ -4,8 +4,10 @@
 //! output's range, by some hundreds, is safe. That settles most. The others are computed in both
 //! types at some probes, and each term's error counts by its share of the strength there.
 
+use std::cell::LazyCell;
+
 use super::{ROUNDING, Shortfall, TOLERANCE, probes};
-use crate::check::interpreter::Interpreter;
+use crate::check::Meter;
 use crate::formula::{Bounds, Expr, Op, Precision};
 use crate::lists::Collect;
 use crate::model::{
@@ -21,12 +23,15 @@ const LARGEST_WHOLE: f64 = 1.0 / (ROUNDINGS * ROUNDING);
 /// How many widths of its range an unclamped input is followed outside it, in search of an overflow.
 const FAR_OUTSIDE: f64 = 1000.0;
 
-pub fn shortfall(system: &System) -> Option<Shortfall> {
+pub fn shortfall(system: &System, meter: &Meter) -> Option<Shortfall> {
+    let fired = LazyCell::new(|| probes::fired(system, meter));
     let of_output = |(index, output): (OutputId, &Output)| {
         let (loss, witness) = large_integer(system, output)
             .or_else(|| overflow(system, output))
             .map(|loss| (loss, None))
-            .or_else(|| cancellation(system, index))?;
+            .or_else(|| {
+                may_cancel(system, output).then(|| cancellation(system, index, &fired))?
+            })?;
         Some(Shortfall {
             variable: Variable::Output(index),
             place: output.name.place,
@@ -42,7 +47,7 @@ pub fn beyond_doubles(system: &System) -> Option<Shortfall> {
     OutputId::each(&system.outputs).find_map(|(index, output)| {
         let Range { low, high } = output.integer?.range(Precision::Double);
         let is_lost = |value: f64| {
-            value.abs() >= 2.0 * Precision::Double.whole_from() && low < value && value < high
+            value.abs() >= Precision::Double.holds_integers_up_to() && low < value && value < high
         };
         let term = output
             .values()
@@ -145,18 +150,21 @@ fn spread(system: &System, output: &Output) -> f64 {
     (hull.high - hull.low).min(output.range().map_or(f64::INFINITY, Range::width))
 }
 
-fn cancellation(system: &System, index: OutputId) -> Option<(String, Option<Vec<f64>>)> {
-    let output = &system.outputs[index];
-    output.formulas().next()?;
+fn may_cancel(system: &System, output: &Output) -> bool {
     let largest = TOLERANCE * spread(system, output) / (ROUNDINGS * ROUNDING);
-    if output.formulas().all(|formula| magnitude(formula, system).is_some_and(|own| own <= largest))
-    {
-        return None;
-    }
-    let double = System { precision: Precision::Double, ..system.clone() };
-    let interpreter = Interpreter::with_tolerance(&double, 1e-2);
-    let trials = probes::spread(system)
-        .map(|inputs| Trial::at(&double, &interpreter, index, inputs))
+    output.formulas().any(|formula| magnitude(formula, system).is_none_or(|own| own > largest))
+}
+
+/// `fired` is that of `probes`.
+fn cancellation(
+    system: &System,
+    index: OutputId,
+    fired: &[(Vec<f64>, Vec<Vec<f64>>)],
+) -> Option<(String, Option<Vec<f64>>)> {
+    let output = &system.outputs[index];
+    let trials = fired
+        .iter()
+        .map(|(inputs, degrees)| Trial::at(system, output, inputs, &degrees[index.0]))
         .collect_vec();
     // The outer results are left out, since a pole would make any error look small.
     let mut results =
@@ -207,18 +215,19 @@ struct TermTrial {
 }
 
 impl Trial {
-    fn at(system: &System, interpreter: &Interpreter, index: OutputId, inputs: Vec<f64>) -> Self {
-        let output = &system.outputs[index];
-        let reads_outputs = output.values_read().iter().any(|read| read.output().is_some());
-        let run =
-            if reads_outputs { interpreter.run(&inputs, None) } else { interpreter.fire(&inputs) };
-        let degrees = &run.output_degrees[index];
+    fn at(system: &System, output: &Output, inputs: &[f64], degrees: &[f64]) -> Self {
         let is_sum =
             matches!(output.kind, OutputKind::Weighted { combine: Combine::WeightedSum, .. });
         let total: f64 = if is_sum { 1.0 } else { degrees.iter().sum() };
         let term = |(term, &degree): (&Term<Value>, &f64)| {
             let [single, value] = [Precision::Single, Precision::Double].map(|precision| {
-                let read = |variable: &Variable| precision.round(run.value_of(*variable));
+                let read = |variable: &Variable| match *variable {
+                    Variable::Input(input) => system.inputs[input].seen(precision, inputs[input.0]),
+                    // Only its size matters here.
+                    Variable::Output(read) => {
+                        precision.round(system.outputs[read].range().map_or(1.0, Range::middle))
+                    }
+                };
                 term.meaning.formula().map_or(0.0, |formula| formula.evaluate(precision, &read))
             });
             let error = match (single.is_finite(), Precision::Single.round(value).is_finite()) {
@@ -232,7 +241,7 @@ impl Trial {
         let fired = terms.iter().filter(|term| term.share > 0.0);
         let result =
             fired.map(|term| term.share * term.value).reduce(|a, b| a + b).unwrap_or(f64::NAN);
-        Self { inputs, result, terms }
+        Self { inputs: inputs.to_vec(), result, terms }
     }
 }
 

@@ -16,7 +16,7 @@ impl Reference {
     pub fn new(source: &str) -> Self {
         let mut definition = fuzzy_compiler::syntax::parse(source.parse().unwrap()).0.remove(0);
         assert!(!definition.has_errors(), "{:?}", definition.diagnostics);
-        fuzzy_compiler::check::precision::choose(&mut definition.system);
+        fuzzy_compiler::check::precision::choose(&mut definition.system, &Default::default());
         Self(definition.system)
     }
 

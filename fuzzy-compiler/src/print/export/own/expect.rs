@@ -21,7 +21,7 @@ pub fn expectation(system: &System, Expectation { inputs, outputs }: &Expectatio
         let own = &system.inputs[input];
         let is_float = own.range().is_some() && own.integer.is_none();
         let text = if is_float {
-            float(system.precision, given)
+            float(system.fields, given)
         } else {
             value(system, Variable::Input(input), given)
         };

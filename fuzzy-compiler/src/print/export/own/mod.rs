@@ -48,7 +48,7 @@ fn text(system: &System, enums: &[TokenStream], allowed: &[Lint]) -> String {
     let allowed =
         Lint::WORDS.iter().filter(|lint| is_allowed(lint.1)).map(|lint| lint.0).collect_vec();
     let options = [
-        (system.is_integer_only || system.precision == Precision::Double)
+        (system.is_integer_only || system.fields == Precision::Double)
             .then(|| format!("float = {}", if system.is_integer_only { "none" } else { "f64" })),
         (!allowed.is_empty()).then(|| format!("allow({})", allowed.join(", "))),
     ];
