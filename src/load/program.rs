@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::prelude::rust_2024::*;
 use std::sync::Arc;
 
+use fuzzy_compiler::formula::Precision;
 use fuzzy_compiler::load::{Legend, Planned, Safeguards};
+use fuzzy_core::system::narrow;
 
 use super::Loadable;
 use super::engine::{BLOCK, Engine, Engines, Items, Real, Tracer, engines};
@@ -13,6 +15,7 @@ use super::explanation::Explanation;
 pub struct Program {
     engines: Engines,
     tracer: Tracer,
+    fields: Precision,
     /// What `eval` takes as the previous outputs.
     first_values: Vec<f64>,
     safeguards: Safeguards,
@@ -22,8 +25,8 @@ pub struct Program {
 impl Program {
     pub fn new(planned: Planned) -> Self {
         let (engines, tracer) = engines(&planned);
-        let Planned { first_values, safeguards, legend, .. } = planned;
-        Self { engines, tracer, first_values, safeguards, legend: Arc::new(legend) }
+        let Planned { fields, first_values, safeguards, legend, .. } = planned;
+        Self { engines, tracer, fields, first_values, safeguards, legend: Arc::new(legend) }
     }
 
     /// The previous outputs as numbers, and as a struct.
@@ -118,6 +121,12 @@ impl Program {
             Tracer::Single(tracer) => widened(&**tracer, inputs, &room).0,
             Tracer::Double(tracer) => widened(&**tracer, inputs, &room).0,
         };
+        if self.fields == Precision::Single {
+            degrees.iter_mut().for_each(|degree| *degree = narrow::<f32>(*degree).into());
+            for entry in entries.iter().filter(|entry| entry.is_float) {
+                results[entry.place] = self.fields.round(results[entry.place]);
+            }
+        }
         let (legend, strengths) = (self.legend.clone(), degrees.split_off(count));
         Explanation { legend, inputs: inputs.to_vec(), outputs: results, degrees, strengths }
     }

@@ -35,7 +35,10 @@ struct Span {
 impl Span {
     fn random(random: &mut Rng) -> Self {
         let width = pick(random, &[1e-3, 1.0, 1.0, 100.0, 1e5]);
-        Self { low: width * pick(random, &[0.0, 0.0, -0.5, 3.0, 300.0, 1e4]), width }
+        let low = width * pick(random, &[0.0, 0.0, -0.5, 3.0, 300.0, 1e4]);
+        // An input is clamped to a value of its field, so both float types get ends that they hold.
+        let [low, high] = [low, low + width].map(|end| f64::from(end as f32));
+        Self { low, width: high - low }
     }
 
     fn at(self, share: f64) -> f64 {

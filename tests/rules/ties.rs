@@ -141,6 +141,21 @@ fn only_the_inputs_that_an_output_reads_widen_its_ties() {
 }
 
 #[test]
+fn rounding_fires_no_rule_under_the_bounded_difference() {
+    fuzzy_rules! {
+        #[options(and = bounded_difference)]
+        system Never {
+            input x in 0..=0.7 evenly { low, high }
+            output y by blend default none { one: 1 }
+            rules { if x is low and x is high then y is one; }
+        }
+    }
+    for step in 1..100 {
+        assert_eq!(Never { x: 0.007 * step as f32 }.eval().y, None);
+    }
+}
+
+#[test]
 fn neighbours_add_up_to_one_under_the_nilpotent_norms() {
     fuzzy_rules! {
         #[options(and = nilpotent, or = nilpotent)]

@@ -30,6 +30,8 @@ pub struct Entry {
     pub variants: Vec<String>,
     /// Whether NaN means `none`.
     pub is_optional: bool,
+    /// Whether its value is a float, and not a whole number that only travels as one.
+    pub is_float: bool,
 }
 
 fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<String> {
@@ -69,6 +71,7 @@ impl Legend {
                 place,
                 variants,
                 is_optional,
+                is_float: matches!(own, Type::Float),
             }
         };
         let mut inputs = text.variables().map(entry).collect_vec();

@@ -49,6 +49,8 @@ pub struct Planned {
     pub evaluation: Evaluation,
     pub trace: Function,
     pub fit: Fit,
+    /// The float type of the compiled fields.
+    pub fields: Precision,
     /// The number of compiled inputs.
     pub inputs: usize,
     /// For each compiled output, what `eval` takes as its previous value.

@@ -140,6 +140,7 @@ impl<'a> Load<'a> {
         Ok(Planned {
             evaluation,
             trace: plan.trace,
+            fields: compiled.fields,
             inputs: compiled.inputs.len(),
             first_values: fit.first_values(system),
             legend: Legend::new(compiled, system, &fit),

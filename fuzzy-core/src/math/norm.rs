@@ -48,7 +48,7 @@ pub enum SNorm {
 }
 
 /// How near 1 a sum counts as 1. Neighbouring terms often add up to exactly that, which is where the
-/// nilpotent norms jump, and rounding must not pick the side.
+/// nilpotent norms jump and the bounded difference starts to fire. Rounding must not pick the side.
 #[inline]
 pub fn around_one<L: Lanes>() -> L {
     L::of(const { 8.0 / (1u64 << L::FRACTION_BITS) as f64 })
@@ -73,7 +73,10 @@ impl TNorm {
         match self {
             Self::Min => low,
             Self::Product => low * high,
-            Self::BoundedDifference => (low - (one - high)).greatest(zero),
+            Self::BoundedDifference => {
+                let excess = low - (one - high);
+                around_one::<L>().if_less(excess, excess, high.if_less(one, zero, low))
+            }
             Self::Drastic => high.if_less(one, zero, low),
             Self::Einstein => a * b / (one + (one - a) * (one - b)),
             Self::Hamacher => zero.if_less(low, low * (high / (high + low * (one - high))), zero),

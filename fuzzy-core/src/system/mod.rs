@@ -10,7 +10,7 @@ pub use description::{SystemInfo, TermInfo, VariableInfo, VariableKind, describe
 pub use input_error::{InputError, InputProblem, check_input};
 #[cfg(feature = "defmt")]
 pub(crate) use trace::next_strongest;
-pub use trace::{FuzzyTrace, narrowed, widened, write_trace};
+pub use trace::{FuzzyTrace, narrow, narrowed, widened, write_trace};
 pub use value::VariableValue;
 
 use crate::Generated;

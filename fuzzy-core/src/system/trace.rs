@@ -29,15 +29,19 @@ pub fn widened<F: Float>(values: &[F], index: usize) -> Option<f64> {
     values.get(index).map(|value| value.widen())
 }
 
-/// Degrees for the fields of a trace. One that is too faint for them stays above 0, so that a trace
-/// still shows which rules fired.
+/// A degree for a field of a trace. One that is too faint for it stays above 0, so that a trace still
+/// shows which rules fired.
+#[inline]
+pub fn narrow<F: Float>(degree: f64) -> F {
+    let is_lost = degree > 0.0 && F::of(degree) == F::ZERO;
+    F::of(if is_lost { f32::from_bits(1).into() } else { degree })
+}
+
+/// `narrow`, for each of `N` degrees.
 #[inline]
 pub fn narrowed<F: Float, const N: usize>(degrees: &[f64]) -> [F; N] {
-    let faintest = F::of(f32::from_bits(1).into());
     let mut narrowed = [F::ZERO; N];
-    for (own, &degree) in narrowed.iter_mut().zip(degrees) {
-        *own = if degree > 0.0 && F::of(degree) == F::ZERO { faintest } else { F::of(degree) };
-    }
+    narrowed.iter_mut().zip(degrees).for_each(|(own, &degree)| *own = narrow(degree));
     narrowed
 }
 

@@ -5,16 +5,21 @@
 //! rounded to the field's type, unless that is the very loss that `f64` was chosen to avoid.
 
 use super::inputs::BothTypes;
+use super::values;
 use crate::lists::Collect;
 use crate::model::{
-    Curve, InputId, InputKind, Membership, OutputKind, Precision, System, Term, Variable, Vertex,
+    Curve, InputId, InputKind, Membership, OutputKind, Precision, Shape, System, Term, Variable,
+    Vertex,
 };
 
 const FIELD: Precision = Precision::Single;
 
 /// `system` starts as a copy of `written`.
 pub fn round_to_fields(system: &mut System, written: &System) {
-    let both = BothTypes::of(written);
+    let leverage =
+        written.outputs.iter().map(|output| values::leverage(written, output)).fold(1.0, f64::max);
+    // The comparison itself is in `f32`, and cannot see less than a few roundings.
+    let both = BothTypes::of(written, leverage.min(100.0));
     for (index, input) in InputId::each(&written.inputs).filter(|each| each.1.integer.is_none()) {
         let is_safe = |term: &Term<Membership>| {
             term.meaning.fixed().is_some() && both.miss(index, &term.meaning).is_none()
@@ -24,9 +29,13 @@ pub fn round_to_fields(system: &mut System, written: &System) {
             continue;
         };
         (range.low, range.high) = (rounded(range.low), rounded(range.high));
-        for (term, _) in terms.iter_mut().zip(are_safe).filter(|each| each.1) {
-            if let Membership::Fixed(shape) = &mut term.meaning {
-                round_curve(&mut shape.curve);
+        for (term, is_safe) in terms.iter_mut().zip(are_safe) {
+            match &mut term.meaning {
+                Membership::Fixed(shape) if is_safe => round_curve(&mut shape.curve),
+                Membership::Fixed(Shape { curve: Curve::Polyline(vertices), .. }) => {
+                    round_walls(vertices)
+                }
+                _ => {}
             }
         }
     }
@@ -49,6 +58,18 @@ pub fn round_to_fields(system: &mut System, written: &System) {
 /// A place beyond the largest `f32` stays where it is.
 fn rounded(x: f64) -> f64 {
     Some(FIELD.round(x)).filter(|rounded| rounded.is_finite()).unwrap_or(x)
+}
+
+/// Moves each vertical edge, unless it would pass another corner.
+fn round_walls(vertices: &mut [Vertex]) {
+    for at in 0..vertices.len() {
+        let (own, x) = (vertices[at], rounded(vertices[at].x));
+        let is_in_order = vertices[..at].last().is_none_or(|before| before.x < x)
+            && vertices.get(at + 1).is_none_or(|after| x < after.x);
+        if is_in_order && (own.left != own.at || own.at != own.right) {
+            vertices[at].x = x;
+        }
+    }
 }
 
 /// Rounds the places at which it is exactly 0 or 1.

@@ -19,7 +19,7 @@ const DEGREE_TOLERANCE: f64 = TOLERANCE / 2.0;
 const FLOATS_OF_A_STEP: f64 = 64.0;
 
 pub fn shortfall(system: &System) -> Option<Shortfall> {
-    let both = BothTypes::of(system);
+    let both = BothTypes::of(system, 1.0);
     for (index, input) in InputId::each(&system.inputs) {
         for term in input.shapes() {
             if let Some(Miss { x, pose, degrees: [single, double] }) =
@@ -112,17 +112,20 @@ pub struct Miss {
 /// A system's inputs in both types. Most systems never need them.
 pub struct BothTypes<'a> {
     system: &'a System,
+    /// By how much the degrees may differ.
+    tolerance: f64,
     views: OnceCell<[System; 2]>,
 }
 
 impl<'a> BothTypes<'a> {
-    pub fn of(system: &'a System) -> Self {
-        Self { system, views: OnceCell::new() }
+    /// An error in a degree counts `leverage` times as much as usual.
+    pub fn of(system: &'a System, leverage: f64) -> Self {
+        Self { system, tolerance: DEGREE_TOLERANCE / leverage, views: OnceCell::new() }
     }
 
     pub fn miss(&self, index: InputId, membership: &Membership) -> Option<Miss> {
         let (system, input) = (self.system, &self.system.inputs[index]);
-        if membership.fixed().is_some_and(|shape| is_plainly_safe(input, shape)) {
+        if membership.fixed().is_some_and(|shape| is_plainly_safe(input, shape, self.tolerance)) {
             return None;
         }
         let view =
@@ -141,7 +144,7 @@ impl<'a> BothTypes<'a> {
                 let degrees = formulas
                     .each_ref()
                     .map(|(precision, own)| own.at(*precision, input.seen(*precision, x)));
-                if (degrees[0] - degrees[1]).abs() > DEGREE_TOLERANCE {
+                if (degrees[0] - degrees[1]).abs() > self.tolerance {
                     return Some(Miss {
                         x,
                         pose: fields().map(|own| own.1).collect_vec(),
@@ -165,10 +168,10 @@ fn landmarks(shape: &Shape) -> Vec<f64> {
 
 /// Between two landmarks a degree changes by 1 at most, and a curve no more than twice as steeply as
 /// its chord.
-fn is_plainly_safe(input: &Input, shape: &Shape) -> bool {
+fn is_plainly_safe(input: &Input, shape: &Shape, tolerance: f64) -> bool {
     let places = landmarks(shape);
     let is_gentle = |ends: &[f64]| {
-        2.0 * ROUNDING * ends[0].abs().max(ends[1].abs()) <= DEGREE_TOLERANCE * (ends[1] - ends[0])
+        2.0 * ROUNDING * ends[0].abs().max(ends[1].abs()) <= tolerance * (ends[1] - ends[0])
     };
     // Rounding can carry an integer across a vertical edge.
     let is_exact = |x: &f64| {

@@ -48,17 +48,24 @@ pub fn spread(system: &System) -> impl Iterator<Item = Vec<f64>> {
     (0..count).map(point)
 }
 
-/// Each probe, with the degrees of the outputs' terms there.
-pub fn fired(system: &System, meter: &Meter) -> Vec<(Vec<f64>, Vec<Vec<f64>>)> {
+/// A probe, with the degrees of each output's terms there in both types.
+pub struct Fired {
+    pub inputs: Vec<f64>,
+    pub single: Vec<Vec<f64>>,
+    pub double: Vec<Vec<f64>>,
+}
+
+/// `system` computes in `f32`.
+pub fn fired(system: &System, meter: &Meter) -> Vec<Fired> {
+    meter.pay(|prices| 2.0 * prices.pass);
     let double = System { precision: Precision::Double, ..system.clone() };
-    let interpreter = Interpreter::new(&double);
-    meter.pay(|prices| prices.pass);
-    let affordable = spread(system).take_while(|_| meter.pay(|prices| prices.run));
-    let with_degrees = |inputs: Vec<f64>| {
-        let degrees = interpreter.fire(&inputs).output_degrees;
-        (inputs, degrees)
+    let interpreters = [system, &double].map(Interpreter::new);
+    let affordable = spread(system).take_while(|_| meter.pay(|prices| 2.0 * prices.run));
+    let fire = |inputs: Vec<f64>| {
+        let [single, double] = interpreters.each_ref().map(|own| own.fire(&inputs).output_degrees);
+        Fired { inputs, single, double }
     };
-    affordable.map(with_degrees).collect_vec()
+    affordable.map(fire).collect_vec()
 }
 
 /// The probe at which an output's term, if `place` is that of one, or else any of its terms is strongest.
@@ -75,7 +82,8 @@ pub fn firing(
     let degree = |degrees: &[Vec<f64>]| {
         term.map_or(degrees[output.0].iter().sum(), |term| degrees[output.0][term])
     };
-    let strongest =
-        fired(system, meter).into_iter().max_by(|a, b| degree(&a.1).total_cmp(&degree(&b.1)));
-    strongest.map(|(inputs, _)| inputs)
+    let strongest = fired(system, meter)
+        .into_iter()
+        .max_by(|a, b| degree(&a.double).total_cmp(&degree(&b.double)));
+    strongest.map(|probe| probe.inputs)
 }

@@ -2,6 +2,7 @@
 
 use super::noise::{CANCELLATION, Degree, OFF_THE_FOOT, UNDERFLOW, has_tails, of_term};
 use super::shapes::lowest_degree;
+use super::values::leverage;
 use super::{Shortfall, TOLERANCE};
 use crate::lists::Collect;
 use crate::model::logic::{Gate, Logic};
@@ -86,6 +87,9 @@ impl Survey {
             }
         }
         for (received, output) in outputs.iter_mut().zip(&system.outputs) {
+            if received.noise > 0.0 {
+                received.noise *= leverage(system, output).min(1.0 / TOLERANCE);
+            }
             // Such a term is cut off at the least `f32`, so a strength below that would miss its tails.
             if received.starts_at_zero && has_vanishing_tails(output) {
                 *received = received.with_noise(UNDERFLOW);

@@ -6,6 +6,7 @@
 
 use std::cell::LazyCell;
 
+use super::probes::Fired;
 use super::{ROUNDING, Shortfall, TOLERANCE, probes};
 use crate::check::Meter;
 use crate::formula::{Bounds, Expr, Op, Precision};
@@ -20,6 +21,8 @@ use crate::print;
 const ROUNDINGS: f64 = 16.0;
 /// Up to here, so many roundings are less than 1.
 const LARGEST_WHOLE: f64 = 1.0 / (ROUNDINGS * ROUNDING);
+/// A total strength at which a guard may take over.
+const WEAK: f64 = 1e-2;
 /// How many widths of its range an unclamped input is followed outside it, in search of an overflow.
 const FAR_OUTSIDE: f64 = 1000.0;
 
@@ -136,7 +139,7 @@ fn magnitude(formula: &Expr<Variable>, system: &System) -> Option<f64> {
     }
 }
 
-/// How far apart an output's values are at the ends of the ranges, or its own range if that is less.
+/// How far apart an output's values are at the ends of the ranges.
 fn spread(system: &System, output: &Output) -> f64 {
     let mut hull = Bounds::exactly(f64::NAN);
     for end in [|own: Bounds| own.low, |own: Bounds| own.high] {
@@ -147,25 +150,31 @@ fn spread(system: &System, output: &Output) -> f64 {
             hull = hull.union(Bounds::exactly(formula.evaluate(Precision::Double, &read)));
         }
     }
-    (hull.high - hull.low).min(output.range().map_or(f64::INFINITY, Range::width))
+    hull.high - hull.low
+}
+
+/// How many widths of its range an output's values span, and at least 1. An error in a strength
+/// moves the result by that much more.
+pub fn leverage(system: &System, output: &Output) -> f64 {
+    output.range().map_or(1.0, |range| spread(system, output) / range.width()).max(1.0)
 }
 
 fn may_cancel(system: &System, output: &Output) -> bool {
-    let largest = TOLERANCE * spread(system, output) / (ROUNDINGS * ROUNDING);
-    output.formulas().any(|formula| magnitude(formula, system).is_none_or(|own| own > largest))
+    let leverage = leverage(system, output);
+    let largest = TOLERANCE * spread(system, output) / leverage / (ROUNDINGS * ROUNDING);
+    leverage > 2.0
+        || output
+            .formulas()
+            .any(|formula| magnitude(formula, system).is_none_or(|own| own > largest))
 }
 
-/// `fired` is that of `probes`.
 fn cancellation(
     system: &System,
     index: OutputId,
-    fired: &[(Vec<f64>, Vec<Vec<f64>>)],
+    fired: &[Fired],
 ) -> Option<(String, Option<Vec<f64>>)> {
     let output = &system.outputs[index];
-    let trials = fired
-        .iter()
-        .map(|(inputs, degrees)| Trial::at(system, output, inputs, &degrees[index.0]))
-        .collect_vec();
+    let trials = fired.iter().map(|probe| Trial::at(system, index, probe)).collect_vec();
     // The outer results are left out, since a pole would make any error look small.
     let mut results =
         trials.iter().map(|trial| trial.result).filter(|own| own.is_finite()).collect_vec();
@@ -179,12 +188,12 @@ fn cancellation(
         // The field itself holds only so many digits of the result.
         let excess = |error: f64, size: f64| error - ROUNDINGS * ROUNDING * size.abs();
         let of_terms = trial.terms.iter().filter(|term| term.share > 0.0);
-        let together = of_terms
+        let together: f64 = of_terms
             .map(|term| term.share * (term.error + ROUNDINGS * ROUNDING * term.value.abs()))
             .sum();
         let alone =
             unseen.iter().map(|&term| excess(trial.terms[term].error, trial.terms[term].value));
-        alone.fold(excess(together, trial.result), f64::max)
+        alone.fold(excess(together + trial.shift, trial.result), f64::max)
     };
     let allowed = |trial: &Trial| {
         // A range need not hold the results, and then they are measured by how far out they are.
@@ -203,6 +212,8 @@ fn cancellation(
 struct Trial {
     inputs: Vec<f64>,
     result: f64,
+    /// By how much the degrees of `f32` move it.
+    shift: f64,
     terms: Vec<TermTrial>,
 }
 
@@ -215,7 +226,8 @@ struct TermTrial {
 }
 
 impl Trial {
-    fn at(system: &System, output: &Output, inputs: &[f64], degrees: &[f64]) -> Self {
+    fn at(system: &System, index: OutputId, Fired { inputs, single, double }: &Fired) -> Self {
+        let (output, degrees) = (&system.outputs[index], &double[index.0]);
         let is_sum =
             matches!(output.kind, OutputKind::Weighted { combine: Combine::WeightedSum, .. });
         let total: f64 = if is_sum { 1.0 } else { degrees.iter().sum() };
@@ -241,7 +253,15 @@ impl Trial {
         let fired = terms.iter().filter(|term| term.share > 0.0);
         let result =
             fired.map(|term| term.share * term.value).reduce(|a, b| a + b).unwrap_or(f64::NAN);
-        Self { inputs: inputs.to_vec(), result, terms }
+        // Where every rule is weak, a guard sees to the degrees.
+        let single_total: f64 = if is_sum { 1.0 } else { single[index.0].iter().sum() };
+        let moved = terms
+            .iter()
+            .zip(&single[index.0])
+            .filter(|(term, _)| term.value.is_finite() && single_total > WEAK);
+        let shift: f64 =
+            moved.map(|(term, degree)| (degree / single_total - term.share) * term.value).sum();
+        Self { inputs: inputs.to_vec(), result, shift: shift.abs(), terms }
     }
 }
 
