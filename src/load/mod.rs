@@ -137,12 +137,12 @@ impl<S: Loadable> fmt::Debug for Loaded<S> {
 /// If the format cannot say something that the system does. The error names it.
 pub fn export<S: Loadable>(format: Format) -> Result<String, Error> {
     let exported = worker::run(&mut || {
-        let Definition { system, enums, allowed, .. } = load::compiled_definition(S::__SOURCE)?;
+        let Definition { system, enums, levels, .. } = load::compiled_definition(S::__SOURCE)?;
         let text = match format {
             Format::Fll => print::export::fll(&system),
             Format::Fis => print::export::fis(&system),
             Format::Fcl => Err("FCL cannot be exported; use `Format::Fll`".to_owned()),
-            Format::Rules => print::export::rules(&system, &enums, &allowed),
+            Format::Rules => print::export::rules(&system, &enums, &levels),
         };
         text.map_err(|why| vec![Problem::new(why)])
     });

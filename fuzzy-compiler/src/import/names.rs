@@ -1,6 +1,6 @@
 //! Turns a file's names into Rust identifiers.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use heck::ToSnakeCase;
 
@@ -29,11 +29,12 @@ pub struct Named<'a> {
 pub fn distinct(siblings: Vec<Named>) -> Vec<Name> {
     let plain = siblings.iter().map(snake_case).collect_vec();
     let wanted: HashSet<&String> = plain.iter().collect();
-    let mut taken = HashSet::new();
+    // Each name goes on from its last number, or thousands of equal ones would take quadratic time.
+    let (mut taken, mut numbers) = (HashSet::new(), HashMap::new());
     let mut name = |(named, plain): (Named, &String)| {
-        let (mut text, mut number) = (plain.clone(), 1);
-        while taken.contains(&text) || (number > 1 && wanted.contains(&text)) {
-            number += 1;
+        let (mut text, number) = (plain.clone(), numbers.entry(plain.clone()).or_insert(1));
+        while taken.contains(&text) || (text != *plain && wanted.contains(&text)) {
+            *number += 1;
             text = format!("{}_{number}", plain.trim_end_matches('_'));
         }
         let is_raw = KEYWORDS.split(' ').any(|keyword| keyword == text);

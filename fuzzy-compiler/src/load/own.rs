@@ -10,7 +10,7 @@ use crate::syntax::{Definition, Import};
 
 /// Whether a text is the system's own definition, its export or the file that it imports. Line ends may differ.
 pub fn is_own(compiled: &Definition, text: &str, format: Option<Format>) -> bool {
-    let Definition { system, enums, allowed, import, .. } = compiled;
+    let Definition { system, enums, levels, import, .. } = compiled;
     let is_same = |own: &str| own.trim().lines().eq(text.trim().lines());
     let is_the_file = |import: &Import| {
         let bytes = import.contents.as_ref().map_or(&[][..], |contents| &contents.bytes);
@@ -20,7 +20,7 @@ pub fn is_own(compiled: &Definition, text: &str, format: Option<Format>) -> bool
         Some(Format::Fll) => export::fll(system).ok(),
         Some(Format::Fis) => export::fis(system).ok(),
         Some(Format::Fcl) => None,
-        None => export::rules(system, enums, allowed).ok(),
+        None => export::rules(system, enums, levels).ok(),
     };
     let is_the_definition = || {
         let is_readable =

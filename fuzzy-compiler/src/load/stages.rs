@@ -6,7 +6,7 @@ use super::problem::{Outcome, Problem};
 use super::read::{self, Read};
 use super::safeguards::Safeguards;
 use super::{Evaluation, Fit, Legend, Planned, Whole, promise, whole};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Levels};
 use crate::import::Format;
 use crate::lists::Collect;
 use crate::plan::{self, Config, Method};
@@ -55,8 +55,8 @@ impl<'a> Load<'a> {
             whole::with_integers(&self.compiled.definition.system, file.definition.system, &fit);
         // Writing a system out takes no more than planning it.
         self.budget.pay_in_passing(Task::Planning, price::plan(&system, &size))?;
-        let text =
-            print::export::rules(&system, &[], &[]).map_err(|why| vec![Problem::new(why)])?;
+        let text = print::export::rules(&system, &[], &Levels::default())
+            .map_err(|why| vec![Problem::new(why)])?;
         let without_lines = |errors: Vec<Problem>| {
             errors.into_iter().map(|error| Problem::new(error.message)).collect_vec()
         };

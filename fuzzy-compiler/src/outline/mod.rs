@@ -10,7 +10,7 @@ use super::formula::{Expr, Precision};
 use super::model::{Curve, Hedge, Point, Range, SNorm, Shape, TNorm, Vertex};
 use crate::lists::Collect;
 pub use stretch::{Chord, Stretch};
-pub use tracer::{Accuracy, Keeps};
+pub use tracer::{Accuracy, Keeps, trace};
 
 /// `[x, degree]` from one end of the range to the other. A repeated x is a vertical edge.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +42,7 @@ impl Outline {
     pub fn of(shape: &Shape, hedges: &[Hedge], range: Range, accuracy: Accuracy) -> Self {
         Self::exact(shape, hedges, range).unwrap_or_else(|| {
             let degree = shape.hedged(Precision::Double, hedges);
-            tracer::trace(&degree, shape.curve.landmarks(), range, accuracy)
+            trace(&degree, shape.curve.landmarks(), range, accuracy)
         })
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::meaning::ImportBody;
-use crate::diagnostic::{Diagnostic, Diagnostics, Levels, Lint, Place, PlaceId};
+use crate::diagnostic::{Diagnostic, Diagnostics, Levels, Place, PlaceId};
 use crate::import::{self, Format, Request};
 use crate::model::{EnumId, Name, Precision, System, Variable};
 
@@ -31,8 +31,7 @@ pub struct Definition {
     /// Every use of a declared name.
     pub mentions: Vec<Mention>,
     pub import: Option<Import>,
-    pub allowed: Vec<Lint>,
-    pub denied: Vec<Lint>,
+    pub levels: Levels,
     /// For each claim, once the checks have run.
     pub proved: Vec<bool>,
     pub diagnostics: Diagnostics,
@@ -131,8 +130,7 @@ impl Definition {
                 self.diagnostics.push(Diagnostic { lint, place, message });
             }
         }
-        let (allowed, denied) = (self.allowed.clone(), self.denied.clone());
-        self.diagnostics.apply(&Levels { allowed, denied });
+        self.diagnostics.apply(&self.levels);
     }
 
     fn place(&self, id: PlaceId) -> Place {

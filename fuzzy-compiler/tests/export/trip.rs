@@ -16,7 +16,7 @@ pub fn foreign(system: &System, format: Format) -> Result<String, String> {
 }
 
 pub fn own(definition: &Definition) -> Result<String, String> {
-    export::rules(&definition.system, &definition.enums, &definition.allowed)
+    export::rules(&definition.system, &definition.enums, &definition.levels)
 }
 
 /// Inputs inside the ranges: first their ends, then tenths, which land on corners, then any.

@@ -344,6 +344,7 @@ impl Concluded {
             if 5.0 * landmarks > most {
                 budget.pay(Task::Tracing, Cost::steps(f64::INFINITY))?;
             }
+            let most = most.min(chords::MOST_EVALUATIONS);
             let (knots, evaluations) = chords::knots(shape, hedges, range, accuracy, most);
             // Tracing it in earnest would take all that is left.
             let evaluations = if evaluations > most { f64::INFINITY } else { evaluations };

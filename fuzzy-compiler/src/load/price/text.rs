@@ -2,7 +2,7 @@
 
 use crate::import::Format;
 use crate::load::budget::Cost;
-use crate::model::{MAX_TERMS, MAX_VARIABLES};
+use crate::model::MAX_VARIABLES;
 use crate::syntax::Sharing;
 
 /// The text is copied a few times, and searched for the line of each message.
@@ -138,18 +138,7 @@ pub fn sharing(sharing: &Sharing, text_bytes: usize) -> Cost {
 
 /// Of a .fll, .fis or .fcl file.
 pub fn file(text: &str, format: Format) -> Cost {
-    // The output of a Sugeno system may have a term for each rule of a large table.
-    let most_siblings = if format == Format::Fis { 4 * MAX_TERMS } else { MAX_TERMS };
-    let declares_a_term = |word: &&str| {
-        word.eq_ignore_ascii_case("term")
-            || word.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("mf"))
-    };
-    let terms = text.split(|letter| !is_letter(letter)).filter(declares_a_term).count() as f64;
     let Tally { tokens, words, .. } = Tally::of(text, false);
     let words = if format == Format::Fis { 0.0 } else { words };
-    bytes_and_lines(text)
-        + FILE_WORD * words
-        + FILE_PART * (tokens - words)
-        // Terms whose names collide try one number after another.
-        + Cost::steps(60.0 * terms * terms.min(most_siblings as f64))
+    bytes_and_lines(text) + FILE_WORD * words + FILE_PART * (tokens - words)
 }

@@ -16,7 +16,7 @@ mod truth;
 
 use proc_macro2::TokenStream;
 
-use crate::diagnostic::{Lint, PlaceId};
+use crate::diagnostic::{Levels, PlaceId};
 use crate::import::{self, Format, ImportSampling, Request};
 use crate::model::{Name, Rule, System};
 
@@ -35,9 +35,9 @@ pub fn fis(system: &System) -> Result<String, String> {
     text.map_err(|cause| refusal(system, "as .fis", &cause))
 }
 
-/// What stands inside `fuzzy_rules!`. `enums` and `allowed` are those of the system's `Definition`.
-pub fn rules(system: &System, enums: &[TokenStream], allowed: &[Lint]) -> Result<String, String> {
-    own::write(system, enums, allowed).map_err(|cause| refusal(system, "as rules", &cause))
+/// What stands inside `fuzzy_rules!`. `enums` and `levels` are those of the system's `Definition`.
+pub fn rules(system: &System, enums: &[TokenStream], levels: &Levels) -> Result<String, String> {
+    own::write(system, enums, levels).map_err(|cause| refusal(system, "as rules", &cause))
 }
 
 fn refusal(system: &System, form: &str, cause: &str) -> String {

@@ -310,8 +310,8 @@ pub fn survey(
         let is_excused = !is_sure || name.text.starts_with('_');
         for (definition, adoptions) in systems {
             for adoption in adoptions.iter().filter(|each| each.name.text == name.text) {
-                of_systems.allowed.extend(&definition.allowed);
-                of_systems.denied.extend(&definition.denied);
+                of_systems.allowed.extend(&definition.levels.allowed);
+                of_systems.denied.extend(&definition.levels.denied);
                 surveyed.mentions.push(adoption.name.ident.clone());
                 let referent = Referent::TermOf(adoption.variable);
                 let mentions = definition.mentions.iter().filter(|each| each.referent == referent);

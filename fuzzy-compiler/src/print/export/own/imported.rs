@@ -1,7 +1,7 @@
 //! An imported system, rewritten into what the language can say.
 
 use crate::check::{self, Policy};
-use crate::diagnostic::Lint;
+use crate::diagnostic::Levels;
 use crate::formula::{Expr, Op};
 use crate::lists::Collect;
 use crate::model::*;
@@ -9,7 +9,7 @@ use crate::print::export::{Said, in_input, in_output, in_rule, in_term, plain, r
 use crate::print::source;
 use crate::syntax;
 
-pub fn write(imported: &System, allowed: &[Lint]) -> Said<String> {
+pub fn write(imported: &System, levels: &Levels) -> Said<String> {
     let mut system = rewritten(imported)?;
     // The language has no default of NaN. If the gap proof holds, the field can stay a float.
     let is_nan = |output: &Output| matches!(output.default, Some(Fallback::Value(x) | Fallback::Previous(x)) if x.is_nan());
@@ -17,7 +17,7 @@ pub fn write(imported: &System, allowed: &[Lint]) -> Said<String> {
         OutputId::all(system.outputs.len()).filter(|&id| is_nan(&system.outputs[id])).collect_vec();
     if !open.is_empty() && open.iter().all(|&id| system.outputs[id].needs_a_rule()) {
         open.iter().for_each(|&id| system.outputs[id].default = None);
-        if let Ok(text) = read_back(&system, allowed) {
+        if let Ok(text) = read_back(&system, levels) {
             return Ok(text);
         }
     }
@@ -27,23 +27,24 @@ pub fn write(imported: &System, allowed: &[Lint]) -> Said<String> {
         require(!keeps, cause).map_err(in_output(&imported.outputs[id].name))?;
         system.outputs[id].default = Some(Fallback::None);
     }
-    read_back(&system, allowed)
+    read_back(&system, levels)
 }
 
 /// The text of what the macro reads, which folds constants, if that passes its stricter checks.
-fn read_back(system: &System, allowed: &[Lint]) -> Said<String> {
-    let tokens =
-        super::text(system, &[], allowed).parse().map_err(|_| "a name is no identifier")?;
+fn read_back(system: &System, levels: &Levels) -> Said<String> {
+    let tokens = super::text(system, &[], levels).parse().map_err(|_| "a name is no identifier")?;
     let mut read = syntax::parse(tokens).0.pop().ok_or("there is no system")?;
     if !read.has_errors() {
-        let found = check::check(&read.system, Policy::WRITTEN);
+        let mut chosen = read.system.clone();
+        check::precision::choose(&mut chosen, &Default::default());
+        let found = check::check(&chosen, Policy::WRITTEN);
         read.report(&found);
     }
     match read.diagnostics.iter().find(|found| found.lint.is_none()) {
         Some(error) => {
             Err(format!("the macro is stricter than the file's tool, and there {}", error.message))
         }
-        None => Ok(super::text(&read.system, &[], allowed)),
+        None => Ok(super::text(&read.system, &[], levels)),
     }
 }
 

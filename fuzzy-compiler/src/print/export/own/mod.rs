@@ -7,23 +7,23 @@ use proc_macro2::TokenStream;
 
 use super::Said;
 use super::names::{self, Names};
-use crate::diagnostic::{Lint, PlaceId};
+use crate::diagnostic::{Levels, Lint, PlaceId};
 use crate::lists::Collect;
 use crate::model::*;
 use crate::print::source::{self, item, option};
 use crate::print::{self, number};
 
-pub fn write(system: &System, enums: &[TokenStream], allowed: &[Lint]) -> Said<String> {
+pub fn write(system: &System, enums: &[TokenStream], levels: &Levels) -> Said<String> {
     let is_imported =
         system.variables().any(|each| matches!(system.name_of(each).place, PlaceId::Line(_)));
     if is_imported {
-        return imported::write(system, allowed);
+        return imported::write(system, levels);
     }
-    Ok(text(system, enums, allowed))
+    Ok(text(system, enums, levels))
 }
 
 /// Of a system that has nothing but what the language can say.
-fn text(system: &System, enums: &[TokenStream], allowed: &[Lint]) -> String {
+fn text(system: &System, enums: &[TokenStream], levels: &Levels) -> String {
     let system = &with_plain_names(system);
     let writer = Writer { system, enums };
     let mut lines = Vec::new();
@@ -37,24 +37,35 @@ fn text(system: &System, enums: &[TokenStream], allowed: &[Lint]) -> String {
     );
     lines.extend(system.expectations.iter().map(|each| expect::expectation(system, each)));
     for claim in &system.claims {
-        lines.extend(documented(
-            &claim.docs,
-            [format!("ensure {};", print::claim::claim(system, claim))],
-        ));
+        let options = level_options(&claim.levels).into_iter().flatten().collect_vec();
+        let options = (!options.is_empty()).then(|| format!("#[options({})]", options.join(", ")));
+        let said = format!("ensure {};", print::claim::claim(system, claim));
+        lines.extend(documented(&claim.docs, options.into_iter().chain([said])));
     }
     // Terms that were shared become its own, though only another system may use them.
-    let is_allowed =
-        |lint| allowed.contains(&lint) || (lint == Lint::UnusedTerm && !system.sharing.is_empty());
-    let allowed =
-        Lint::WORDS.iter().filter(|lint| is_allowed(lint.1)).map(|lint| lint.0).collect_vec();
-    let options = [
-        (system.is_integer_only || system.fields == Precision::Double)
-            .then(|| format!("float = {}", if system.is_integer_only { "none" } else { "f64" })),
-        (!allowed.is_empty()).then(|| format!("allow({})", allowed.join(", "))),
-    ];
+    let mut levels = levels.clone();
+    if !system.sharing.is_empty() {
+        levels.allowed.push(Lint::UnusedTerm);
+        levels.denied.retain(|&lint| lint != Lint::UnusedTerm);
+    }
+    let float = if system.is_integer_only { "none" } else { system.fields.name() };
+    let [allowed, denied] = level_options(&levels);
+    let options = [(!system.may_widen).then(|| format!("float = {float}")), allowed, denied];
     documented(&system.name.docs, item(options, format!("system {}", system.name), lines))
         .join("\n")
         + "\n"
+}
+
+/// `allow(...)` and `deny(...)`, each unless it would be empty.
+fn level_options(Levels { allowed, denied }: &Levels) -> [Option<String>; 2] {
+    [("allow", allowed), ("deny", denied)].map(|(level, lints)| {
+        let words = Lint::WORDS
+            .iter()
+            .filter(|lint| lints.contains(&lint.1))
+            .map(|lint| lint.0)
+            .collect_vec();
+        (!words.is_empty()).then(|| format!("{level}({})", words.join(", ")))
+    })
 }
 
 /// Names the numbers of tables, and makes raw what a rule could take for one of its own words.

@@ -18,8 +18,9 @@ fuzzy_rules::fuzzy_rules! {
         input x3: degree;
         input x4: degree;
         input x5: degree;
-        output y0: degree;
-        rules { if x0 or x1 or x2 or x3 or x4 or x5 then y0; }
+        // With no range, it holds a text to nothing.
+        output y0 by weighted_sum { any: 1 }
+        rules { if x0 or x1 or x2 or x3 or x4 or x5 then y0 is any; }
     }
 }
 
@@ -50,6 +51,7 @@ fn around(output: &Output, implication: &'static str, random: &mut fastrand::Rng
 fn loaded_aggregates_agree_with_the_oracle() {
     let rounds = std::env::var("AGGREGATE_ROUNDS").map_or(2, |rounds| rounds.parse().unwrap());
     let (mut random, mut tally) = (fastrand::Rng::with_seed(generate::seed()), Tally::default());
+    let (mut compared, mut too_slow) = (0, 0);
     let sets = (0..rounds).flat_map(|round| generate::systems(1000 * generate::seed() + round));
     for (system, whole) in sets.enumerate() {
         let is_aggregate = |output: &&Output| matches!(output.method, Method::Aggregate { .. });
@@ -58,8 +60,13 @@ fn loaded_aggregates_agree_with_the_oracle() {
             let (text, faults) = (spec.source("S"), tally.faults.len());
             let loaded = match Loaded::<S>::parse(&text, Format::Rules) {
                 Err(error) if EMPTY.iter().any(|words| error.message().contains(words)) => continue,
+                Err(error) if error.message().contains("may take 1 ms") => {
+                    too_slow += 1;
+                    continue;
+                }
                 loaded => loaded.unwrap(),
             };
+            compared += 1;
             for _ in 0..6 {
                 let degree =
                     |_| [0.0, 0.0, 1.0, 0.5, random.f32(), random.f32()][random.usize(..6)];
@@ -73,5 +80,6 @@ fn loaded_aggregates_agree_with_the_oracle() {
             }
         }
     }
+    assert!(10 * too_slow < compared, "{too_slow} were too slow to load, and {compared} loaded");
     tally.assert_clean("the loaded aggregates");
 }

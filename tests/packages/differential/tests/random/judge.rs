@@ -265,6 +265,7 @@ impl Tally {
     pub fn assert_clean(&self, what: &str) {
         let Self { compared, excused, faults } = self;
         println!("{what}: {excused} of {compared} comparisons excused");
+        assert!(*compared > 0, "nothing was compared in {what}");
         let shown = faults[..faults.len().min(40)].join("\n");
         assert!(faults.is_empty(), "{} faults in {what}; see {SOURCE}\n{shown}", faults.len());
         assert!(*excused as f64 <= MOST_EXCUSED * *compared as f64, "too many excuses in {what}");
