@@ -14,7 +14,7 @@ use super::weighted::{self, Part};
 use crate::check::proof::{Budget, Circuit, NodeId};
 use crate::formula::Bounds;
 use crate::lists::Collect;
-use crate::model::{Combine, Drift, Fallback, Output, Point, Range, System, Ties, Variable};
+use crate::model::{Combine, Drift, Output, Point, Range, System, Ties, Variable};
 
 #[derive(Clone)]
 pub struct Outcome {
@@ -77,10 +77,7 @@ impl<'a> Gauge<'a> {
         let drift = measured.output().and_then(|output| system.drifts.get(output.0));
         let (precision, reach) = (system.precision, drift.map(|own| own.reach));
         let default = output.and_then(|own| Some(own.default?.first(precision)));
-        let nearest_to_zero = |own: &Output| {
-            own.integer?;
-            Some(own.range().map_or(0.0, |range| range.low.ceil().max(0.0).min(range.high.floor())))
-        };
+        let in_place_of_nan = |own: &Output| own.integer.map(|_| own.whole_in_place_of_nan());
         Some(Self {
             system,
             measured,
@@ -91,9 +88,8 @@ impl<'a> Gauge<'a> {
             axes,
             budget,
             default,
-            fallback: default.or_else(|| output.and_then(nearest_to_zero)).unwrap_or(f64::NAN),
-            refuses_infinity: default.is_some_and(|own| !own.is_nan())
-                || output.is_some_and(|own| own.default == Some(Fallback::None)),
+            fallback: default.or_else(|| output.and_then(in_place_of_nan)).unwrap_or(f64::NAN),
+            refuses_infinity: output.is_some_and(Output::refuses_infinity),
             lock: output
                 .and_then(|own| own.lock.or(reach).or_else(|| Some(own.integer?.range(precision)))),
             drift: drift.copied().unwrap_or(Drift::NONE),

@@ -6,8 +6,8 @@ use super::Refutation;
 use crate::check::wording;
 use crate::lists::Collect;
 use crate::model::{
-    Claim, Combine, Direction, End, FieldType, InputId, OutputKind, Property, SNorm, System, TNorm,
-    Test, Variable,
+    Claim, Combine, Direction, End, InputId, OutputKind, Property, SNorm, System, TNorm, Test,
+    Variable,
 };
 use crate::print::{self, number};
 
@@ -32,12 +32,7 @@ pub fn refuted(system: &System, claim: &Claim, found: &Refutation) -> String {
 fn breach(system: &System, claim: &Claim, found: &Refutation) -> String {
     let Refutation { witness, values, takes_default } = found;
     let name = &system.outputs[claim.output].name;
-    let spell = |value: f64| match system.field_type(Variable::Output(claim.output)) {
-        FieldType::Number if !value.is_nan() => {
-            field_number(system, Variable::Output(claim.output), value)
-        }
-        _ => wording::output_value(system, claim.output, value),
-    };
+    let spell = |value: f64| wording::output_value(system, claim.output, value);
     let mut shown: BTreeSet<InputId> = system.dependencies().swap_remove(claim.output.0);
     shown.extend(claim.when.iter().map(|test| test.0));
     let for_default = "it has no value of its own there, so add a rule, change its default, or narrow the claim with `when`";
@@ -47,7 +42,7 @@ fn breach(system: &System, claim: &Claim, found: &Refutation) -> String {
         {
             shown.remove(&input);
             let [from, to] = [witness.inputs[input], witness.raised(input)[input]]
-                .map(|x| field_value(system, input, x));
+                .map(|x| wording::input_value(system, input, x));
             let against =
                 if direction == Direction::Rises { Direction::Falls } else { Direction::Rises };
             let remedy = match takes_default {
@@ -66,19 +61,19 @@ fn breach(system: &System, claim: &Claim, found: &Refutation) -> String {
                 spell(values[0]),
                 spell(values[1]),
                 system.inputs[input].name,
-                place(system, &witness.inputs, shown),
+                wording::at(system, &witness.inputs, shown),
             )
         }
         Property::Follows { input, .. } => {
             let inputs =
                 if values[0].is_nan() { witness.inputs.clone() } else { witness.raised(input) };
-            let at = place(system, &inputs, shown);
+            let at = wording::at(system, &inputs, shown);
             format!("`{name}` is {}{at}, so it has no direction; {for_default}", spell(f64::NAN))
         }
         Property::Passes(test) => format!(
             "`{name}` is {}{}, which breaks `{}`; {}",
             spell(values[0]),
-            place(system, &witness.inputs, shown),
+            wording::at(system, &witness.inputs, shown),
             print::claim::test(system, Variable::Output(claim.output), test),
             if *takes_default {
                 for_default
@@ -87,34 +82,6 @@ fn breach(system: &System, claim: &Claim, found: &Refutation) -> String {
             },
         ),
     }
-}
-
-/// A number as its field holds it, which for an integer is every digit.
-fn field_number(system: &System, variable: Variable, value: f64) -> String {
-    match system.integer_of(variable) {
-        Some(_) => format!("{value:.0}"),
-        None => wording::float(system.fields, value),
-    }
-}
-
-fn field_value(system: &System, input: InputId, value: f64) -> String {
-    match system.field_type(Variable::Input(input)) {
-        FieldType::Number => field_number(system, Variable::Input(input), value),
-        _ => wording::input_value(system, input, value),
-    }
-}
-
-/// ` at heat = 5, load = 0.3`, or nothing if no input is `shown`.
-fn place(system: &System, fields: &[f64], shown: BTreeSet<InputId>) -> String {
-    let one = |input: InputId| {
-        format!(
-            "{} = {}",
-            system.inputs[input].name.text,
-            field_value(system, input, fields[input])
-        )
-    };
-    let list = shown.into_iter().map(one).collect_vec().join(", ");
-    if list.is_empty() { list } else { format!(" at {list}") }
 }
 
 /// The usual remedy: what the output lacks of a product and sum blend.
