@@ -150,7 +150,7 @@ fn check_metered(definition: &mut Definition, meter: &Meter) {
         let system = &definition.system;
         let mut found = check::check_metered(system, policy, meter);
         if !system.is_integer_only {
-            definition.proved = check::claims::check(system, None, meter, &mut found);
+            definition.proved = check::ensure::check(system, None, meter, &mut found);
         } else if !found.has_errors() && !meter.is_spent() {
             definition.proved = check_integer_code(system, meter, &mut found);
         }

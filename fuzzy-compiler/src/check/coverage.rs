@@ -13,7 +13,7 @@ pub fn cover(system: &System, output: OutputId, spans: &[Range], meter: &Meter) 
         return Verdict::Undecided;
     }
     let (mut prover, interpreter) =
-        (Prover::metered(system, meter), Interpreter::with_tolerance(system, 1e-2));
+        (Prover::new(system, meter), Interpreter::with_tolerance(system, 1e-2));
     let domain = |((axis, input), span): ((&Axis, &Input), &Range)| {
         let Span { low, high } = match input.integer {
             Some(_) => axis.span(span.low.floor(), span.high.ceil()),

@@ -77,7 +77,7 @@ pub fn check(system: &System, sound: &[bool], prover: &mut Prover, report: &mut 
 #[cfg(feature = "load")]
 pub fn inside_ranges(system: &System, output: OutputId) -> Option<String> {
     let (mut prover, interpreter) =
-        (Prover::new(system), Interpreter::with_tolerance(system, 1e-2));
+        (Prover::new(system, &Default::default()), Interpreter::with_tolerance(system, 1e-2));
     let domain = prover.axes().iter().map(|axis| axis.declared).collect_vec();
     let is_gap = |inputs: &[f64]| {
         let run = interpreter.run(inputs, None);

@@ -21,11 +21,11 @@ struct Account {
 pub struct Prices {
     /// A step of a proof's `Budget`.
     pub proof_step: f64,
-    /// A step that `ensure::decide` is granted.
+    /// A step of the proof of a claim.
     pub claim_step: f64,
     /// Building a circuit or an interpreter, or any other pass over the whole system.
     pub pass: f64,
-    /// What `ensure::decide` does besides its steps.
+    /// What that proof does besides its steps.
     pub claim: f64,
     /// The run of the interpreter with which it may pass them.
     pub overrun: f64,
@@ -63,6 +63,13 @@ impl Meter {
 
     pub fn is_spent(&self) -> bool {
         matches!(&self.0, Some(account) if account.left.get() < 0.0)
+    }
+
+    /// How many things at this price.
+    pub fn affords(&self, price: impl FnOnce(&Prices) -> f64) -> usize {
+        self.0
+            .as_ref()
+            .map_or(usize::MAX, |account| (account.left.get() / price(&account.prices)) as usize)
     }
 
     pub fn can_afford(&self, price: impl FnOnce(&Prices) -> f64) -> bool {

@@ -1,6 +1,5 @@
 //! What can be proved about a system before it runs.
 
-pub mod claims;
 #[cfg(feature = "load")]
 pub mod coverage;
 pub mod ensure;
@@ -49,7 +48,7 @@ pub fn check_metered(system: &System, policy: Policy, meter: &Meter) -> Diagnost
     let usage = unused::Usage::of(system);
     outputs::check(system, &usage, &mut report);
     terms::check(system, &usage, &mut report);
-    let mut prover = Prover::metered(system, meter);
+    let mut prover = Prover::new(system, meter);
     motion::check(system, prover.axes(), meter, &mut report);
     // An output at fault has no meaning yet, so the checks from here on pass over it.
     let sound = report.sound_outputs();

@@ -26,6 +26,7 @@ impl Context<'_> {
         if let Some(import) = &self.definition.import {
             _ = writeln!(docs, "\nImported from {}.", escaped(&import.request.file.0));
         }
+        docs += &self.arithmetic_docs();
         let (runtime, definition, rules) =
             (self.runtime, &self.definition.tokens, self.rule_docs());
         let rules = self.claim_docs() + &rules + &self.source_docs().unwrap_or_default();
@@ -34,6 +35,20 @@ impl Context<'_> {
             .then(|| quote!(#[cfg_attr(doc, doc = #runtime::system_pictures! { #definition })]));
         // Blank lines are attributes of their own, as rustdoc trims those at the ends of one.
         quote!(#[doc = #docs] #[doc = ""] #pictures #[doc = ""] #[doc = #rules])
+    }
+
+    /// What the compiler chose, if it had the choice.
+    fn arithmetic_docs(&self) -> String {
+        let system = self.system;
+        let least = system.guards.iter().map(|guard| guard.least_strength).reduce(f64::max);
+        match least {
+            _ if !system.may_widen || self.plan.is_none() => String::new(),
+            Some(least) => format!(
+                "\nIt computes in `f32`, and again in `f64` where all the rules for an output are weaker than about {least:.0e}.\n"
+            ),
+            None if system.is_widened() => "\nIt computes in `f64`, since `f32` would not keep its accuracy.\n".to_owned(),
+            None => "\nIt computes in `f32`, which keeps its accuracy at every input.\n".to_owned(),
+        }
     }
 
     fn claim_docs(&self) -> String {

@@ -38,6 +38,7 @@ mod trend;
 mod weighted;
 mod whole;
 
+use super::Meter;
 use super::integer::Integers;
 use super::proof::Budget;
 use crate::diagnostic::{Diagnostic, Diagnostics, Lint, PlaceId};
@@ -148,6 +149,7 @@ const UNTRIED: Decision = (Verdict::Undecided { excess: f64::MAX, tried: 0 }, No
 pub fn check(
     system: &System,
     integers: Option<Integers>,
+    meter: &Meter,
     found: &mut Diagnostics<PlaceId>,
 ) -> Vec<bool> {
     // After any error but a failed `expect`, some output has no meaning yet.
@@ -158,7 +160,14 @@ pub fn check(
         return Vec::new();
     }
     let report = |claim: &Claim| {
-        let (lint, message) = match settle(system, claim, STEPS, integers).0 {
+        // A text with an error is refused anyway, and running out of budget would hide the cause.
+        if meter.has_limit() && found.has_errors() {
+            return false;
+        }
+        let Some(verdict) = decide_metered(system, claim, STEPS, integers, meter) else {
+            return false;
+        };
+        let (lint, message) = match verdict {
             Verdict::Proved => return true,
             Verdict::Refuted(how) => (None, message::refuted(system, claim, &how)),
             Verdict::Vacuous { input } => (None, message::vacuous(system, claim, input)),
@@ -172,22 +181,44 @@ pub fn check(
     system.claims.iter().map(report).collect_vec()
 }
 
-/// `system` has passed the other checks. All the work, set-up included, comes out of `steps`.
-pub fn decide(system: &System, claim: &Claim, steps: usize) -> Verdict {
-    settle(system, claim, steps, None).0
+/// `settle`, paid for by the steps that it really takes. `None` if the meter runs out first.
+pub fn decide_metered(
+    system: &System,
+    claim: &Claim,
+    steps: usize,
+    integers: Option<Integers>,
+    meter: &Meter,
+) -> Option<Verdict> {
+    meter.pay(|prices| prices.claim + prices.overrun).then_some(())?;
+    let granted = steps.min(meter.affords(|prices| prices.claim_step));
+    let budget = Budget::new(granted);
+    let verdict = within(system, claim, &budget, integers).0;
+    meter.pay(|prices| prices.claim_step * (granted - budget.left()) as f64);
+    if verdict == Verdict::Proved {
+        // A proof ends within its steps.
+        meter.refund(|prices| prices.overrun);
+    } else if granted < steps && matches!(verdict, Verdict::Undecided { .. }) {
+        // The macro would have looked further, and might have refuted it.
+        meter.pay(|_| f64::INFINITY);
+    }
+    (!meter.is_spent()).then_some(verdict)
 }
 
-/// `decide`, with the route. Under `float = none` it takes the integer code, and `system` its drifts.
+/// `system` has passed the other checks. All the work, set-up included, comes out of `steps`. Under
+/// `float = none` it takes the integer code, and `system` its drifts.
 pub fn settle(
     system: &System,
     claim: &Claim,
     steps: usize,
     integers: Option<Integers>,
 ) -> Decision {
-    let budget = Budget::new(steps);
+    within(system, claim, &Budget::new(steps), integers)
+}
+
+fn within(system: &System, claim: &Claim, budget: &Budget, integers: Option<Integers>) -> Decision {
     match integers {
-        Some(run) => whole::settle(system, claim, &budget, run),
-        None => by_bounds(system, claim, &budget, None),
+        Some(run) => whole::settle(system, claim, budget, run),
+        None => by_bounds(system, claim, budget, None),
     }
 }
 

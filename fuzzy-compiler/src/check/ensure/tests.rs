@@ -3,7 +3,7 @@
 
 use quote::quote;
 
-use super::{Decision, Route, STEPS, Verdict, decide, settle, tolerance};
+use super::{Decision, Route, STEPS, Verdict, settle, tolerance};
 use crate::model::{Guard, OutputId, Precision, System};
 
 const MIN: &str = "and = min";
@@ -386,7 +386,8 @@ fn rows_that_each_rise_need_not_make_a_blend_rise() {
 #[test]
 fn a_budget_too_small_for_the_set_up_decides_nothing() {
     let system = system(MIN, &grid(2, 5, gaussians, "centroid"), "y <= 1");
-    let verdicts = (0..25).map(|doublings| decide(&system, &system.claims[0], 1 << doublings));
+    let verdicts =
+        (0..25).map(|doublings| settle(&system, &system.claims[0], 1 << doublings, None).0);
     let proved = verdicts.map(|verdict| match verdict {
         Verdict::Proved | Verdict::Undecided { .. } => verdict == Verdict::Proved,
         _ => panic!("{verdict:?}"),

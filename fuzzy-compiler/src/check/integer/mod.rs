@@ -4,7 +4,7 @@ pub mod scope;
 mod strength;
 
 use super::report::Report;
-use super::{Meter, Policy, claims, expect};
+use super::{Meter, Policy, ensure, expect};
 use crate::diagnostic::{Diagnostics, PlaceId};
 use crate::model::{Drift, Fallback, System};
 
@@ -33,5 +33,5 @@ pub fn check(
     let drifts = strength::check(system, drifts, &run, meter, &mut report);
     expect::check(system, &report.sound_outputs(), Some(&run), meter, &mut report);
     report.finish().into_iter().for_each(|each| found.push(each));
-    claims::check(&System { drifts, ..system.clone() }, Some(&run), meter, found)
+    ensure::check(&System { drifts, ..system.clone() }, Some(&run), meter, found)
 }

@@ -43,7 +43,7 @@ pub fn check(
             let held =
                 System { drifts: vec![Drift { floor, ..drift }; drifts.len()], ..system.clone() };
             let (mut prover, granted) =
-                (Prover::metered(&held, meter), steps.clamp(Budget::STEPS / 50, Budget::STEPS / 2));
+                (Prover::new(&held, meter), steps.clamp(Budget::STEPS / 50, Budget::STEPS / 2));
             let (domain, budget) = (
                 prover.axes().iter().map(|axis| axis.whole).collect_vec(),
                 Budget::metered(granted, meter),

@@ -37,7 +37,7 @@ pub fn needed(system: &System, survey: &Survey, meter: &Meter) -> Vec<(Guard, Op
     let mut held = System { drifts: vec![Drift::NONE; system.outputs.len()], ..system.clone() };
     wanted.iter().for_each(|guard| held.drifts[guard.output].floor = guard.least_strength);
     let (mut prover, interpreter, budget) =
-        (Prover::metered(&held, meter), Interpreter::new(system), Budget::metered(STEPS, meter));
+        (Prover::new(&held, meter), Interpreter::new(system), Budget::metered(STEPS, meter));
     let domain = prover.axes().iter().map(|axis| axis.whole).collect_vec();
     let unless_needless = |guard: Guard| {
         let fails = |inputs: &[f64]| {

@@ -95,11 +95,7 @@ pub struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(system: &'a System) -> Self {
-        Self::metered(system, &Meter::default())
-    }
-
-    pub fn metered(system: &'a System, meter: &Meter) -> Self {
+    pub fn new(system: &'a System, meter: &Meter) -> Self {
         let (circuit, meter) = (Circuit::new(system), meter.clone());
         Self { system, circuit, claims: Claims::default(), layers: None, meter }
     }

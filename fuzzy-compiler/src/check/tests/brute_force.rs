@@ -78,7 +78,7 @@ pub fn hold_against_brute_force(systems: u64, random_system: fn(&mut Rng) -> Sys
         let random = &mut Rng::with_seed(seed);
         let system = random_system(random);
         let interpreter = Interpreter::new(&system);
-        let mut prover = Prover::new(&system);
+        let mut prover = Prover::new(&system, &Default::default());
         let domain: Vec<Span> = prover.axes().iter().map(|axis| axis.whole).collect();
         let mut inputs =
             probes(random, prover.axes(), &domain, if domain.len() > 2 { 1 } else { 2 });

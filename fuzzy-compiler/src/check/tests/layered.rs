@@ -52,7 +52,7 @@ impl Layout {
 /// Of the last output, with no budget for a proof of the whole.
 fn verdict(system: &System) -> Verdict {
     let (output, interpreter) = (system.outputs.len() - 1, Interpreter::new(system));
-    let mut prover = Prover::new(system);
+    let mut prover = Prover::new(system, &Default::default());
     let domain: Vec<Span> = prover.axes().iter().map(|axis| axis.whole).collect();
     let confirm = |inputs: &[f64]| is_gap(system, &interpreter.run(inputs, None), OutputId(output));
     prover.cover(OutputId(output), &domain, &Budget::new(0), &confirm)
@@ -161,7 +161,8 @@ fn layered_proofs_agree_with_brute_force() {
                 .map(|input| place(input) as f64 * 100.0 / (places - 1) as f64)
                 .collect()
         });
-        let (prover, interpreter) = (Prover::new(&system), Interpreter::new(&system));
+        let (prover, interpreter) =
+            (Prover::new(&system, &Default::default()), Interpreter::new(&system));
         let domain: Vec<Span> = prover.axes().iter().map(|axis| axis.whole).collect();
         for probe in grid.chain(probes(random, prover.axes(), &domain, 1).into_iter().step_by(5)) {
             let run = interpreter.run(&probe, None);

@@ -11,7 +11,7 @@ use crate::model::*;
 /// Of the last output.
 fn verdict(system: &System, steps: usize) -> Verdict {
     let (output, interpreter) = (system.outputs.len() - 1, Interpreter::new(system));
-    let mut prover = Prover::new(system);
+    let mut prover = Prover::new(system, &Default::default());
     let domain: Vec<Span> = prover.axes().iter().map(|axis| axis.whole).collect();
     let confirm = |inputs: &[f64]| is_gap(system, &interpreter.run(inputs, None), OutputId(output));
     prover.cover(OutputId(output), &domain, &Budget::new(steps), &confirm)

@@ -6,8 +6,8 @@
 
 use super::hull::hulls;
 use super::region::{Passing, Region};
-use crate::check::ensure::{Refutation, Verdict};
-use crate::check::{self, Coverage, Meter, claims, coverage};
+use crate::check::ensure::{self, Refutation, Verdict};
+use crate::check::{self, Coverage, Meter, coverage};
 use crate::diagnostic::Diagnostics;
 use crate::formula::Bounds;
 use crate::lists::Collect;
@@ -137,7 +137,7 @@ impl Trial<'_> {
         if copy.is_integer_only {
             return self.keeps_in_integers(copy, claim);
         }
-        match claims::decide(&copy, &claim, promise.steps, self.meter) {
+        match ensure::decide_metered(&copy, &claim, promise.steps, None, self.meter) {
             Some(Verdict::Proved) => Ok(()),
             Some(Verdict::Refuted(Refutation { witness, values, .. })) => {
                 let mut inputs = [witness.inputs.clone(), witness.inputs.clone()];
