@@ -8,6 +8,7 @@ enum Level {
 }
 
 fuzzy_rules! {
+    #[options(allow(term_outside_range))]
     system Rounded {
         #[options(clamp = false)]
         input x in -1000..=1000;

@@ -114,6 +114,21 @@ fn a_narrow_edge_far_from_zero_stays_in_its_place() {
 }
 
 #[test]
+fn the_corners_of_a_formula_meet_the_callers_floats_in_f64_too() {
+    fuzzy_rules! {
+        system Root {
+            input now: u32 in 1_700_000_000..=1_700_003_600 { late: rising(1_700_001_000, 1_700_001_060) }
+            input x in 0.7..=4;
+            output root by weighted_sum { own: sqrt(x - 0.7) }
+            output pole by weighted_sum default -1 { own: 1 / (x - 3.7) }
+            rules { if now is late then root is own, pole is own; }
+        }
+    }
+    let at = |x| Root { now: u32::MAX, x }.eval();
+    assert_eq!((at(0.7).root, at(3.7).pole), (0.0, -1.0));
+}
+
+#[test]
 fn products_of_gaussians_do_not_underflow() {
     fuzzy_rules! {
         terms Level in 0..=100 { low: gaussian(0, 7), high: gaussian(100, 7) }

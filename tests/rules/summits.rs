@@ -58,6 +58,21 @@ fn a_faint_tail_tips_the_top_of_a_sum() {
 }
 
 #[test]
+fn a_stretch_whose_ends_tie_is_a_plateau() {
+    fuzzy_rules! {
+        #[options(implication = product, aggregation = sum)]
+        system Tilted {
+            input on: bool;
+            input w: degree;
+            output y in 0..=100 by mean_of_max default 0 { flat: trapezoid(10, 20, 45, 60), tilt: points((15, 0), (25, 0.2), (60, 1)) }
+            rules { if on then y is flat; if w then y is tilt; }
+        }
+    }
+    assert_near(Tilted { on: true, w: 2e-6 }.eval().y, 32.5, 1e-3);
+    assert_near(Tilted { on: true, w: 1e-3 }.eval().y, 45.0, 1e-3);
+}
+
+#[test]
 fn a_bisector_between_equal_hills_is_the_middle_of_the_valley() {
     macro_rules! alike_in_both_floats {
         ($left:expr, $right:expr $(, $($option:tt)*)?) => {

@@ -46,7 +46,9 @@ impl Context<'_> {
             Some(least) => format!(
                 "\nIt computes in `f32`, and again in `f64` where all the rules for an output are weaker than about {least:.0e}.\n"
             ),
-            None if system.is_widened() => "\nIt computes in `f64`, since `f32` would not keep its accuracy.\n".to_owned(),
+            None if system.is_widened() => {
+                "\nIt computes in `f64`, since `f32` would not keep its accuracy.\n".to_owned()
+            }
             None => "\nIt computes in `f32`, which keeps its accuracy at every input.\n".to_owned(),
         }
     }

@@ -6,7 +6,7 @@ use super::sweep::{Active, Fit, Piece, sweep};
 use super::valley::{NEARLY_HALF, SHORT, floor_middle};
 use crate::math::Float;
 use crate::math::norm::{SNorm, TNorm};
-use crate::math::op::along_trapezoid;
+use crate::math::op::{along_trapezoid, tie_margin};
 
 /// The centroid of a sum sweeps this many layers at a time, and needs space for no more.
 pub const SUMMED_AT_ONCE: usize = 32;
@@ -203,12 +203,23 @@ pub fn maximum<F: Float>(
     let fired = || strengths.iter().filter(|&&strength| strength > F::ZERO).count();
     let exact = aggregate.aggregation == SNorm::Max || (slack == F::ZERO && fired() == 1);
     let share = if exact { F::ZERO } else { F::of(2.0) * F::EPSILON };
+    // A stretch of a sum whose ends tie is a plateau. A short one must be as flat as a longer one
+    // would have to be, or every sliver beside a peak would pass.
+    const LONG: f64 = 0.01;
+    let level = |height: F, length: F| {
+        let shortness = (length / (aggregate.width() * F::of(LONG))).least(F::ONE);
+        if exact {
+            F::ZERO
+        } else {
+            (share * height).greatest(tie_margin(height, slack) * shortness)
+        }
+    };
     let mut maxima = Maxima::new(Level { share, slack }, F::ZERO);
     sweep(aggregate, strengths, space, fit, |Piece { from, to, left, right, .. }| {
         if !exact && to - from <= F::of(4.0) * F::EPSILON * from.abs() {
             // A sliver between two bends that rounding has parted. Its higher end may overshoot.
             maxima.add(from, from, left.least(right));
-        } else if (left - right).abs() <= share * left {
+        } else if (left - right).abs() <= level(left, to - from) {
             maxima.add(from, to, left.greatest(right));
         } else if left > right {
             maxima.add(from, from, left);

@@ -6,10 +6,11 @@
 
 use super::inputs::BothTypes;
 use super::values;
+use crate::formula::{Expr, Op};
 use crate::lists::Collect;
 use crate::model::{
-    Curve, InputId, InputKind, Membership, OutputKind, Precision, Shape, System, Term, Variable,
-    Vertex,
+    Curve, InputId, InputKind, Membership, OutputKind, Precision, Shape, System, Term, Value,
+    Variable, Vertex,
 };
 
 const FIELD: Precision = Precision::Single;
@@ -39,6 +40,14 @@ pub fn round_to_fields(system: &mut System, written: &System) {
             }
         }
     }
+    for output in &mut system.outputs {
+        let OutputKind::Weighted { terms, .. } = &mut output.kind else { continue };
+        for term in terms {
+            if let Value::Expr(formula) = &mut term.meaning {
+                *formula = with_rounded_corners(formula, written, false);
+            }
+        }
+    }
     for index in 0..system.outputs.len() {
         let OutputKind::Bands { source, .. } = system.outputs[index].kind else { continue };
         if system.integer_of(source).is_some() || system.is_concluded_degree(source) {
@@ -58,6 +67,38 @@ pub fn round_to_fields(system: &mut System, written: &System) {
 /// A place beyond the largest `f32` stays where it is.
 fn rounded(x: f64) -> f64 {
     Some(FIELD.round(x)).filter(|rounded| rounded.is_finite()).unwrap_or(x)
+}
+
+/// A formula has corners too: the 0.7 of `sqrt(x - 0.7)` or of `1 / (x - 0.7)`, which the caller's 0.7
+/// must meet. That is a constant added to or taken from a float input, inside some function. It is
+/// rounded if the range ends there, or if that moves it by next to nothing.
+fn with_rounded_corners(
+    formula: &Expr<Variable>,
+    written: &System,
+    is_inside: bool,
+) -> Expr<Variable> {
+    const NEXT_TO_NOTHING: f64 = 1e-6;
+    let Expr::Call(op, parts) = formula else { return formula.clone() };
+    let range = |part: &Expr<Variable>| match part {
+        Expr::Leaf(Variable::Input(input)) if written.inputs[*input].integer.is_none() => {
+            written.inputs[*input].range()
+        }
+        _ => None,
+    };
+    let beside =
+        parts.iter().find_map(range).filter(|_| is_inside && matches!(op, Op::Add | Op::Sub));
+    let part = |(at, part): (usize, &Expr<Variable>)| match (part.constant(), beside) {
+        (Some(value), Some(range)) => {
+            let is_end = [range.low, range.high].iter().any(|end| end.abs() == value.abs());
+            let is_harmless = (rounded(value) - value).abs() <= NEXT_TO_NOTHING * range.width();
+            Expr::Constant(if is_end || is_harmless { rounded(value) } else { value })
+        }
+        _ => {
+            let is_linear = matches!((op, at), (Op::Add | Op::Sub | Op::Mul, _) | (Op::Div, 0));
+            with_rounded_corners(part, written, is_inside || !is_linear)
+        }
+    };
+    Expr::Call(op.clone(), parts.iter().enumerate().map(part).collect())
 }
 
 /// Moves each vertical edge, unless it would pass another corner.

@@ -95,6 +95,9 @@ pub(super) fn check(system: &System, meter: &Meter, report: &mut Report) {
         }
     };
     let Some(Shortfall { variable, place, loss, witness }) = found else { return };
+    if variable.output().is_some_and(|output| report.faulty[output]) {
+        return;
+    }
     let (witness, shown) = match variable {
         Variable::Input(input) => (witness, system.inputs[input].movers().chain([input]).collect()),
         Variable::Output(output) => (
