@@ -301,3 +301,26 @@ fn a_systems_own_export_loads_even_if_a_mod_like_it_would_not() {
         &["may take 1 ms"],
     );
 }
+
+#[test]
+fn a_promise_about_a_large_integer_holds_to_its_last_digit() {
+    fuzzy_rules::fuzzy_rules! {
+        system Deadline {
+            input now: u32 in 1_700_000_000..=1_700_003_600 { late: rising(1_700_000_900, 1_700_000_970) }
+            output urgency: degree;
+            rules { if now is late then urgency; }
+            ensure urgency >= 1 when now >= 1_700_000_970;
+        }
+    }
+    let with_top = |top: u32| {
+        let text = format!(
+            "system Deadline {{ input now: u32 in 1_700_000_000..=1_700_003_600 {{ late: rising(1_700_000_900, {top}) }}
+             output urgency: degree; rules {{ if now is late then urgency; }} }}"
+        );
+        Loaded::<Deadline>::parse(&text, Format::Rules)
+    };
+    // The `f32` nearest to the claim's limit is 1,700,001,024.
+    assert!(with_top(1_700_000_960).is_ok());
+    let error = with_top(1_700_000_971).unwrap_err();
+    assert!(error.message().contains("at now = 1700000970"), "{error}");
+}

@@ -100,9 +100,14 @@ impl Fit {
         OutputId::each(&self.outputs).map(place).distinct().iter().map(|each| each.1).collect_vec()
     }
 
-    /// Chooses the text's arithmetic. A plain number of it may stand for an integer field, whose
+    /// `precision::choose` for the text. A plain number of it may stand for an integer field, whose
     /// values can have more digits than an `f32`.
-    pub fn choose_precision(&self, compiled: &System, text: &mut System, meter: &Meter) {
+    pub fn choose_precision(
+        &self,
+        compiled: &System,
+        text: &mut System,
+        meter: &Meter,
+    ) -> Option<System> {
         let mut inputs =
             self.inputs.iter().map(|link| compiled.inputs[link.field].integer).collect_vec();
         let field = |link: &Option<Link>| compiled.outputs[link.as_ref()?.field].integer;
@@ -118,8 +123,9 @@ impl Fit {
                 .for_each(|(own, other)| swap(&mut own.integer, other));
         };
         swap_types(text);
-        precision::choose(text, meter);
+        let as_written = precision::choose(text, meter);
         swap_types(text);
+        as_written
     }
 
     /// Has a number of the text round as its field does.

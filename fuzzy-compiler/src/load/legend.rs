@@ -39,7 +39,8 @@ fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<String> {
 }
 
 impl Legend {
-    pub fn new(compiled: &System, text: &System, fit: &Fit) -> Self {
+    /// `as_written` is that of the text's `Definition`.
+    pub fn new(compiled: &System, text: &System, as_written: Option<&System>, fit: &Fit) -> Self {
         let (order, mut start) = (fit.output_order(), 0);
         let entry = |variable: Variable| {
             let (mut own, terms) = (Type::of(text, variable), text.terms_of(variable));
@@ -65,7 +66,7 @@ impl Legend {
                     Type::Bool => VariableKind::Bool,
                     Type::Enum(_) => VariableKind::Enum,
                 },
-                range: text.range_of(variable),
+                range: as_written.unwrap_or(text).range_of(variable),
                 degrees: start - terms.count()..start,
                 terms: if let Terms::Named(names) = terms { texts(names) } else { Vec::new() },
                 place,

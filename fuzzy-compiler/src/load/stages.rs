@@ -78,7 +78,7 @@ impl<'a> Load<'a> {
         let (compiled, system) = (&self.compiled.definition.system, &mut read.definition.system);
         let mut size = Size::of(system, &mut self.budget)?;
         let prices = price::searches(system, &size);
-        self.budget.metered(Task::Checking, prices, |meter| {
+        read.definition.as_written = self.budget.metered(Task::Checking, prices, |meter| {
             fit.choose_precision(compiled, system, meter)
         })?;
         if system.is_widened() {
@@ -143,7 +143,7 @@ impl<'a> Load<'a> {
             fields: compiled.fields,
             inputs: compiled.inputs.len(),
             first_values: fit.first_values(system),
-            legend: Legend::new(compiled, system, &fit),
+            legend: Legend::new(compiled, system, read.definition.as_written.as_ref(), &fit),
             fit,
             safeguards: Safeguards::default(),
             warnings: Vec::new(),

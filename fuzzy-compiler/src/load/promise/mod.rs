@@ -34,7 +34,7 @@ fn finite(fields: Precision) -> Test {
 pub fn clamps(compiled: &System, text: &System, fit: &Fit) -> Vec<Clamp> {
     let clamp = |(input, link): (_, &super::Link)| {
         let field = &compiled.inputs[link.field];
-        let (range, all) = (clamp_of(field, compiled.fields)?, all_values(field, compiled.fields));
+        let (range, all) = (clamp_of(field, compiled.fields)?, all_values(field));
         let seen = |span| clamp_of(input, compiled.fields).map_or(span, |own| held(span, own));
         (seen(all) != seen(held(all, range))).then(|| Clamp::new(link.field, field, range))
     };
@@ -90,7 +90,12 @@ fn warn_of_clamps(
     for (id, input) in InputId::each(&text.inputs) {
         let field = fit.inputs[id].field;
         let (own, range) = (input.extent(), compiled.inputs[field].extent());
-        if held(own, range) != own && clamps.iter().any(|clamp| clamp.field == field) {
+        // The text's own ends may have been rounded to the type of its fields.
+        let [own_ends, ends] =
+            [own, range].map(|each| [each.low, each.high].map(|end| text.fields.round(end)));
+        if (own_ends[0] < ends[0] || ends[1] < own_ends[1])
+            && clamps.iter().any(|clamp| clamp.field == field)
+        {
             let message = format!(
                 "`{}` is clamped to the program's {}, because the text might break the program's \
                  ranges or claims beyond that; declare that range",
@@ -123,7 +128,8 @@ fn range(own: Trial, trial: Trial, id: OutputId) -> Option<(Result<(), Breach>, 
         Promise { claim, is_range: true, steps }
     };
     if let Some(declared) = output.range().filter(|range| range.width().is_finite()) {
-        let nearest = |end: f64| output.integer.map_or(end, |own| own.nearest(system.fields, end));
+        let nearest =
+            |end: f64| output.integer.map_or(end, |own| own.nearest(Precision::Double, end));
         let [low, high] = [declared.low, declared.high].map(nearest);
         let plainly = promise(within(Range { low, high }), 0);
         if trial.keeps(&plainly).is_ok() {

@@ -24,13 +24,19 @@ pub struct Region {
 /// The range to which an input is clamped, if it is.
 pub fn clamp_of(input: &Input, fields: Precision) -> Option<Range> {
     let is_clamped = !matches!(input.kind, InputKind::Number { clamp: false, .. });
-    let Range { low, high } = input.range().filter(|_| is_clamped)?;
+    let (Range { low, high }, fields) =
+        (input.range().filter(|_| is_clamped)?, holding(input, fields));
     Some(Range { low: fields.round(low), high: fields.round(high) })
 }
 
 /// All that the field of a number can hold, but NaN.
-pub fn all_values(input: &Input, fields: Precision) -> Range {
-    input.integer.map_or(Range::EVERYTHING, |integer| integer.range(fields))
+pub fn all_values(input: &Input) -> Range {
+    input.integer.map_or(Range::EVERYTHING, |integer| integer.range(Precision::Double))
+}
+
+/// The type that holds a field's values. Those of an integer need not be `f32`s.
+fn holding(input: &Input, fields: Precision) -> Precision {
+    if input.integer.is_some() { Precision::Double } else { fields }
 }
 
 /// Both ends clamped.
@@ -40,7 +46,7 @@ pub fn held(span: Range, to: Range) -> Range {
 
 /// The values of a compiled number that pass the tests.
 fn numbers(input: &Input, fields: Precision, tests: &[Test], passing: Passing) -> Range {
-    let (clamp, all) = (clamp_of(input, fields), all_values(input, fields));
+    let (clamp, all, fields) = (clamp_of(input, fields), all_values(input), holding(input, fields));
     let finite = held(all, Range { low: -fields.largest(), high: fields.largest() });
     // A `when` on an input that is not clamped is taken at its word.
     let declared = if clamp.is_none() && !tests.is_empty() { finite } else { input.extent() };
@@ -111,7 +117,9 @@ impl Region {
                     .map(|end| end.map_or(0.0, |&end| end as f64));
                 spans.push(Range { low, high });
             } else {
-                spans.push(clamp_of(input, text.fields).map_or(field, |clamp| held(field, clamp)));
+                spans.push(
+                    clamp_of(input, text.precision).map_or(field, |clamp| held(field, clamp)),
+                );
             }
         }
         Self { fields, spans, left_out }

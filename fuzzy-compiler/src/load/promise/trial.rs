@@ -203,7 +203,8 @@ impl Trial<'_> {
             let own = output.lock.map_or(own, |lock| own.clamp(lock.low, lock.high));
             if let Some(integer) = output.integer {
                 let own = if is_exact { own } else { side * (side * own).ceil() };
-                return side * integer.nearest(fields, own) <= end.last_whole(side);
+                return side * integer.nearest(self.text.system.precision, own)
+                    <= end.last_whole(side);
             }
             let past = side * (fields.round(own) - fields.round(end.value));
             // `0.1 * 3` is not quite 0.3, and a claim allows for rounding.
