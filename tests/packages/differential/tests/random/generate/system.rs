@@ -11,7 +11,7 @@ impl Random {
         let (range, shapes) = match method {
             Method::Degree | Method::Bool { .. } | Method::Enum => ([0.0, 1.0], Vec::new()),
             Method::Formulas { .. } => (range, Vec::new()),
-            _ => (range, self.terms(family, count, range)),
+            _ => (range, self.output_terms(family, count, range)),
         };
         Output { range, method, aggregation, shapes, is_integer: false, on_nan: None }
     }

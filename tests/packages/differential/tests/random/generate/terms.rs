@@ -40,6 +40,19 @@ impl Random {
         std::iter::repeat_with(|| self.shape(family, range)).filter(inside).take(count).collect()
     }
 
+    /// Places are rounded to `f32`, so a term can begin at what is the end of the range in that float.
+    /// An input may have such a term, but to conclude one is an error.
+    pub fn output_terms(&mut self, family: Terms, count: usize, range: [f64; 2]) -> Vec<Shape> {
+        let end = f64::from(range[1] as f32);
+        let is_inside = |shape: &Shape| !shape.is_straight() || shape.places()[0] < end;
+        loop {
+            let terms = self.terms(family, count, range);
+            if terms.iter().all(is_inside) {
+                return terms;
+            }
+        }
+    }
+
     fn shape(&mut self, family: Terms, range: [f64; 2]) -> Shape {
         let width = range[1] - range[0];
         let centre = self.places(1, range, 20, 0)[0];
