@@ -6,19 +6,16 @@ use super::unused::Usage;
 use super::wording;
 use crate::formula::{Bounds, Expr, Precision};
 use crate::lists::Collect;
-use crate::model::{InputFormula, InputId, System, Variable};
+use crate::model::{InputFormula, InputId, System, Value};
 
 pub fn check(system: &System, axes: &[Axis], usage: &Usage, report: &mut Report) {
     let budget = Budget::new(Budget::STEPS / 2);
     for (output, concluded) in system.outputs.iter().zip(&usage.concluded) {
         let terms = output.values().iter().zip(concluded);
         for (term, _) in terms.filter(|(_, concluded)| **concluded && output.default.is_none()) {
-            let Some(formula) = term.meaning.formula().and_then(of_inputs) else { continue };
-            // What a field of `f32` cannot hold is infinite, also if it is computed in `f64`.
-            let formula =
-                if system.is_widened() { formula * system.overflow_factor() } else { formula };
+            let Some(formula) = as_in_field(system, &term.meaning) else { continue };
             let (name, output) = (&term.name.text, &output.name.text);
-            let problem = match prove(&formula, axes, system.precision, &budget) {
+            let problem = match prove(&formula, axes, system.precision, &budget, &|_, _| true) {
                 Verdict::Proved => continue,
                 Verdict::Refuted(witness) => {
                     let value = formula
@@ -42,21 +39,60 @@ pub fn check(system: &System, axes: &[Axis], usage: &Usage, report: &mut Report)
     }
 }
 
-/// Only imported expressions read outputs, and those always have a default.
-fn of_inputs(formula: &Expr<Variable>) -> Option<InputFormula> {
-    let reads_inputs = formula.leaves().iter().all(|leaf| leaf.input().is_some());
-    reads_inputs.then(|| formula.map(&|leaf| Expr::Leaf(leaf.input().unwrap_or_default())))
+/// Words an input inside the ranges at which an infinite formula makes the output take its default, if
+/// a search finds one.
+#[cfg(feature = "load")]
+pub fn infinity_inside_ranges(system: &System, id: crate::model::OutputId) -> Option<String> {
+    let output = Some(&system.outputs[id]).filter(|output| output.refuses_infinity())?;
+    output.formulas().next()?;
+    let prover = super::proof::Prover::new(system, &Default::default());
+    let interpreter = super::interpreter::Interpreter::with_tolerance(system, 1e-2);
+    let total = Budget::new(Budget::STEPS / 2);
+    output.values().iter().find_map(|term| {
+        let formula = as_in_field(system, &term.meaning)?;
+        let verdict = total.lend(total.left() / 4, |budget| {
+            let counts = |value: f64, inputs: &[f64]| {
+                budget.spend(Budget::FORMULA * (10 + system.rules.len()));
+                value.is_infinite() && {
+                    let run = interpreter.run(inputs, None);
+                    run.undefined[id] && super::gap::any_rule_fired(system, &run, id)
+                }
+            };
+            prove(&formula, prover.axes(), system.precision, budget, &counts)
+        });
+        let Verdict::Refuted(witness) = verdict else { return None };
+        let at = wording::at(system, &witness, formula.leaves().distinct());
+        Some(format!("`{}` is infinite{at}", term.name.text))
+    })
 }
 
-/// Within the declared ranges: whoever turns clamping off answers for what lies outside them.
-fn prove(formula: &InputFormula, axes: &[Axis], precision: Precision, budget: &Budget) -> Verdict {
+/// The formula of a term, scaled so that it is infinite wherever its field could not hold it. There is
+/// none if it reads an output: only imported expressions do, and those always have a default.
+fn as_in_field(system: &System, value: &Value) -> Option<InputFormula> {
+    let formula = value.formula()?;
+    let reads_inputs = formula.leaves().iter().all(|leaf| leaf.input().is_some());
+    let formula: InputFormula =
+        reads_inputs.then(|| formula.map(&|leaf| Expr::Leaf(leaf.input().unwrap_or_default())))?;
+    Some(if system.is_widened() { formula * system.overflow_factor() } else { formula })
+}
+
+/// Within the declared ranges: whoever turns clamping off answers for what lies outside them. `counts`
+/// is asked of each value that is not finite, with its inputs, whether it refutes.
+fn prove(
+    formula: &InputFormula,
+    axes: &[Axis],
+    precision: Precision,
+    budget: &Budget,
+    counts: &dyn Fn(f64, &[f64]) -> bool,
+) -> Verdict {
     let cost = Budget::FORMULA * (1 + formula.leaves().len());
     let judge = &mut |region: &Region, (): &()| {
         let leaf = region.bounds(axes);
         let Some(culprit) = culprit(formula, precision, &leaf) else { return Finding::Holds };
         budget.spend(cost);
         let sample = region.sample(axes);
-        if formula.evaluate(precision, &|&input| axes[input].seen(sample[input])).is_finite() {
+        let value = formula.evaluate(precision, &|&input| axes[input].seen(sample[input]));
+        if value.is_finite() || !counts(value, &sample) {
             Finding::Open {
                 inputs: culprit.leaves().iter().map(|at| at.0).collect_vec(),
                 notes: (),

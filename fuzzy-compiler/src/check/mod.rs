@@ -27,6 +27,8 @@ use super::model::System;
 use crate::diagnostic::{Diagnostics, PlaceId};
 use crate::lists::Collect;
 #[cfg(feature = "load")]
+pub use finite::infinity_inside_ranges;
+#[cfg(feature = "load")]
 pub use gap::inside_ranges as gap_inside_ranges;
 pub use meter::{Meter, Prices};
 pub use policy::Policy;

@@ -56,6 +56,7 @@ fn what_fuzzylite_cannot_say() {
         Y output k: bool above 0.5; rules { if a is low then k with 0.5; if k then y is t; } | rule `if k | cannot read this degree of `k`
         Y output k: bool above 0.5; #[options(or = einstein)] rules { if a is low or b is low then k; if very k then y is t; } | rule `if very k | a hedge stands on
         output y by blend default 0 { t: ln(a) } #[options(activation = threshold(< 0.5))] rules { if a is mid then y is t; } | rule `if a | strength 0
+        output y by blend default none { t: 1 / a } RULE | output `y` | `t` is infinite at a =
         output y in 0..=10 by largest_of_max default 0 evenly { t, u } RULE | output `y` | gives 10 for this maximum
         output y in 0..=10 by mean_of_max default none evenly { t, u } RULE | output `y` | no rule fires at a =
         input c in 0..=99 { far: gaussian(0, 8) } output y in 0..=10 by centroid default 0 evenly { t, u } rules { if c is far then y is t; } | output `y` | weaker than 1e-6

@@ -256,6 +256,12 @@ impl<'a> Writer<'a> {
             None | Some(Fallback::None) => f64::NAN,
         };
         self.require_default_of_maximum(id)?;
+        if let Some(infinity) = check::infinity_inside_ranges(self.plain.written, id) {
+            return Err(format!(
+                "{infinity}, and the tools may give that in place of the default; guard the \
+                 expression with `min` or `max`"
+            ));
+        }
         let range = output.lock.or(output.range()).unwrap_or(Range::EVERYTHING);
         let own = [
             format!("aggregation: {}", norm(&fll::S_NORMS, output.aggregation)),
