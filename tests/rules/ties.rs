@@ -170,3 +170,19 @@ fn neighbours_add_up_to_one_under_the_nilpotent_norms() {
         assert_eq!(Jump { x: 0.007 * step as f32 }.eval(), JumpOutput { both: 0.0, either: 1.0 });
     }
 }
+
+#[test]
+fn expectations_see_the_same_jump_of_a_nilpotent_implication() {
+    fuzzy_rules! {
+        system Level {
+            input x in 0..=1 { up: rising(0, 1) }
+            output y in 0..=10 by centroid default -1 { flat: points((0, 0.75), (10, 0.75)) }
+            #[options(implication = nilpotent)]
+            rules { if x is up then y is flat; }
+            expect { x: 0.2500005 } => { y: -1 };
+            expect { x: 0.26 } => { y: 5 };
+        }
+    }
+    assert_eq!(Level { x: 0.250_000_5 }.eval().y, -1.0);
+    assert!((Level { x: 0.26 }.eval().y - 5.0).abs() < 1e-4);
+}

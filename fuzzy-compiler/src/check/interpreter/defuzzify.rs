@@ -157,8 +157,15 @@ impl Interpreter<'_> {
         let layers = fired.iter().zip(&outlines);
         let layers =
             layers.map(|(each, own)| Layer { outline: &own.knots, implication: each.implication });
-        let (strengths, slack) = self.tied(aggregate);
-        point_of_aggregate(point, &layers.collect_vec(), &strengths, norm, range, slack)
+        let layers = layers.collect_vec();
+        let (mut strengths, slack) = self.tied(aggregate);
+        // A guarded system runs in `f32` too, at all but a few inputs.
+        if self.system.precision == Precision::Single || !self.system.guards.is_empty() {
+            for (strength, layer) in strengths.iter_mut().zip(&layers) {
+                *strength = on_jump_of_f32(*strength, layer).unwrap_or(*strength);
+            }
+        }
+        point_of_aggregate(point, &layers, &strengths, norm, range, slack)
     }
 
     fn sampled_point(&self, aggregate: Aggregate, grid: SampleGrid) -> f64 {
@@ -213,6 +220,19 @@ impl Interpreter<'_> {
         let slack = if has_ties { ties.slack } else { 0.0 };
         (strengths.map(|own| if own < lowest { own } else { strongest }).collect_vec(), slack)
     }
+}
+
+/// Aggregates are worked out in `f64` here, which takes fewer sums for 1 than `f32` does. If that would
+/// let a nilpotent implication keep a level stretch that the generated code drops, this is the strength
+/// that adds up with the level to exactly 1.
+fn on_jump_of_f32(strength: f64, layer: &Layer<f64>) -> Option<f64> {
+    let is_dropped = |&level: &f64| {
+        level + strength > 1.0 && TNorm::Nilpotent.apply(strength as f32, level as f32) == 0.0
+    };
+    let knots = Some(layer.outline).filter(|_| layer.implication == TNorm::Nilpotent)?;
+    let mut levels =
+        knots.windows(2).filter(|ends| ends[0][1] == ends[1][1]).map(|ends| ends[0][1]);
+    levels.find(is_dropped).map(|level| 1.0 - level)
 }
 
 fn first_highest(ties: Ties, degrees: &[f64]) -> usize {
