@@ -168,13 +168,24 @@ fn spread<F: Copy>(numbers: &[F], lane: usize, columns: &mut [[F; BLOCK]]) {
     }
 }
 
+/// Sets an output from a lane of the first columns.
+#[inline(always)]
+fn gather<S: Loadable, F: Real>(columns: &[[F; BLOCK]], lane: usize, output: &mut S::Output) {
+    let mut numbers = S::__numbers(output);
+    for (number, column) in numbers.as_mut().iter_mut().zip(columns) {
+        *number = column[lane];
+    }
+    *output = S::__output(numbers, output);
+}
+
+// The loops over a block vectorise only if they hold nothing that depends on the text. So the clamps
+// work on whole columns, and a block with a rare item in it takes a loop of its own.
 impl<S: Loadable, F: Real> BatchColumns<F> for TypedBatch<'_, S> {
     fn read(&self, block: Range<usize>, with_previous: bool, columns: &mut [[F; BLOCK]]) {
         for (lane, input) in (0..BLOCK).zip(&self.inputs[block.clone()]) {
-            let mut numbers = S::__inputs(input);
-            self.program.safeguards.clamp(numbers.as_mut());
-            spread(numbers.as_mut(), lane, columns);
+            spread(S::__inputs(input).as_mut(), lane, columns);
         }
+        self.program.safeguards.clamp_columns(columns);
         if with_previous {
             let columns = &mut columns[S::DESCRIPTION.inputs.len()..];
             for (lane, output) in (0..BLOCK).zip(&self.outputs[block]) {
@@ -185,31 +196,43 @@ impl<S: Loadable, F: Real> BatchColumns<F> for TypedBatch<'_, S> {
 
     fn write(&mut self, block: Range<usize>, columns: &[[F; BLOCK]]) {
         let LoadedProgram { engines, safeguards, .. } = self.program;
-        let any_short =
-            |margins: &[F]| margins.iter().fold(false, |any, &own| any | (own < F::ZERO));
-        let redo = match (engines, columns.last()) {
-            (Engines::Guarded(_, redo), Some(margins)) if any_short(margins) => {
-                Some((redo, margins))
-            }
-            _ => None,
+        let margins = match (engines, columns.last()) {
+            (Engines::Guarded(..), Some(margins)) => margins,
+            _ => &[F::ZERO; BLOCK],
         };
-        let (inputs, columns) =
-            (&self.inputs[block.clone()], &columns[..S::DESCRIPTION.outputs.len()]);
-        for (lane, output) in (0..BLOCK).zip(&mut self.outputs[block]) {
-            if let Some((redo, margins)) = redo
-                && margins[lane] < F::ZERO
-            {
-                *output = self.program.eval_by(&**redo, &inputs[lane], Some(*output)).0;
-                continue;
+        let (inputs, outputs) = (&self.inputs[block.clone()], &mut self.outputs[block]);
+        let columns = &columns[..S::DESCRIPTION.outputs.len()];
+        let mut any_is_rare = false;
+        for &margin in margins {
+            any_is_rare |= margin < F::ZERO;
+        }
+        if safeguards.has_fail_safes() {
+            for input in inputs {
+                any_is_rare |= has_nan::<F>(S::__inputs(input).as_mut());
             }
-            let mut numbers = S::__numbers(output);
-            for (number, column) in numbers.as_mut().iter_mut().zip(columns) {
-                *number = column[lane];
+        }
+        if !any_is_rare {
+            for (lane, output) in (0..BLOCK).zip(outputs) {
+                gather::<S, F>(columns, lane, output);
             }
-            if safeguards.has_fail_safes() {
-                safeguards.fail_safe(S::__inputs(&inputs[lane]).as_mut(), numbers.as_mut());
+            return;
+        }
+        for (lane, output) in (0..BLOCK).zip(outputs) {
+            let input = &inputs[lane];
+            if margins[lane] < F::ZERO || has_nan::<F>(S::__inputs(input).as_mut()) {
+                *output = self.program.eval(input, Some(*output));
+            } else {
+                gather::<S, F>(columns, lane, output);
             }
-            *output = S::__output(numbers, output);
         }
     }
+}
+
+#[inline(always)]
+fn has_nan<F: Real>(numbers: &[F]) -> bool {
+    let mut any = false;
+    for number in numbers {
+        any |= number.widen().is_nan();
+    }
+    any
 }

@@ -87,9 +87,17 @@ impl Safeguards {
     /// Clamps the inputs before the text runs. NaN stays NaN.
     #[inline]
     pub fn clamp<F: Float>(&self, inputs: &mut [F]) {
+        self.clamp_columns::<F, 1>(inputs.as_chunks_mut().0);
+    }
+
+    /// As `clamp`, for `N` items with a column for each input.
+    #[inline]
+    pub fn clamp_columns<F: Float, const N: usize>(&self, inputs: &mut [[F; N]]) {
         for &Clamp { field, range } in &self.clamps {
-            let (low, high, given) = (F::of(range.low), F::of(range.high), inputs[field]);
-            inputs[field] = given.if_less(low, low, high.if_less(given, high, given));
+            let (low, high) = (F::of(range.low), F::of(range.high));
+            for given in &mut inputs[field] {
+                *given = given.if_less(low, low, high.if_less(*given, high, *given));
+            }
         }
     }
 
