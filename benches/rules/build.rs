@@ -38,14 +38,14 @@ fn main() {
     println!("cargo::rerun-if-env-changed=FOLDER");
 }
 
-/// A module for each .fll file in `folder`, and `RACES`, which lists them.
+/// A module for each .fll, .fis and .fcl file in `folder`, and `RACES`, which lists them.
 fn racers(folder: &str) -> String {
     let entries = std::fs::read_dir(folder).unwrap_or_else(|error| panic!("{folder}: {error}"));
     let mut paths: Vec<PathBuf> =
         entries.map(|entry| entry.unwrap().path().canonicalize().unwrap()).collect();
-    paths.retain(|path| path.extension().is_some_and(|end| end == "fll"));
+    paths.retain(|path| path.extension().is_some_and(|end| end == "fll" || end == "fis" || end == "fcl"));
     paths.sort();
-    assert!(!paths.is_empty(), "{folder} has no .fll file");
+    assert!(!paths.is_empty(), "{folder} has no .fll, .fis or .fcl file");
     let (mut modules, mut list) = (String::new(), String::new());
     for (index, path) in paths.iter().enumerate() {
         if !imports(path) {

@@ -1,4 +1,4 @@
-// Times fuzzylite on one system: `fuzzylite FILE.fll < inputs`.
+// Times fuzzylite on one system: `fuzzylite FILE < inputs`, for a .fll, .fis or .fcl file.
 // Reads rows of inputs; prints the best nanoseconds a call, then the output for each row.
 #include <algorithm>
 #include <chrono>
@@ -7,14 +7,22 @@
 #include <iterator>
 #include <memory>
 #include <numeric>
+#include <string>
 #include <vector>
+
+static fl::Engine* imported(const std::string& path) {
+    const std::string ending = path.substr(path.rfind('.') + 1);
+    if (ending == "fis") return fl::FisImporter().fromFile(path);
+    if (ending == "fcl") return fl::FclImporter().fromFile(path);
+    return fl::FllImporter().fromFile(path);
+}
 
 int main(int argc, char** argv) {
     if (argc != 2) {
-        std::cerr << "usage: fuzzylite FILE.fll < inputs\n";
+        std::cerr << "usage: fuzzylite FILE < inputs\n";
         return 2;
     }
-    const std::unique_ptr<fl::Engine> engine(fl::FllImporter().fromFile(argv[1]));
+    const std::unique_ptr<fl::Engine> engine(imported(argv[1]));
     const std::vector<fl::InputVariable*> inputs = engine->inputVariables();
     const fl::OutputVariable* output = engine->getOutputVariable(0);
     const std::vector<double> values{std::istream_iterator<double>(std::cin), {}};

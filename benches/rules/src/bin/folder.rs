@@ -1,4 +1,4 @@
-//! Races each .fll file of a folder against fuzzylite. `FOLDER` names it at build time.
+//! Races each .fll, .fis and .fcl file of a folder against fuzzylite. `FOLDER` names it at build time.
 // Other people's files have their warnings.
 #![allow(deprecated)]
 
@@ -56,7 +56,7 @@ fn main() {
     );
     let mut ratios = [Vec::new(), Vec::new()];
     for (path, race) in RACES {
-        let name = Path::new(path).file_stem().unwrap().display();
+        let name = Path::new(path).file_name().unwrap().display();
         let found = race(path).inspect_err(|why| eprintln!("{name} is left out: {why}"));
         let Ok(Times { fuzzylite, ours, difference }) = found else { continue };
         let cells = ours.map(|ns| format!("{ns:.1} ({:.0})", fuzzylite / ns)).join(" | ");
