@@ -43,7 +43,9 @@ fn racers(folder: &str) -> String {
     let entries = std::fs::read_dir(folder).unwrap_or_else(|error| panic!("{folder}: {error}"));
     let mut paths: Vec<PathBuf> =
         entries.map(|entry| entry.unwrap().path().canonicalize().unwrap()).collect();
-    paths.retain(|path| path.extension().is_some_and(|end| end == "fll" || end == "fis" || end == "fcl"));
+    paths.retain(|path| {
+        path.extension().is_some_and(|end| end == "fll" || end == "fis" || end == "fcl")
+    });
     paths.sort();
     assert!(!paths.is_empty(), "{folder} has no .fll, .fis or .fcl file");
     let (mut modules, mut list) = (String::new(), String::new());

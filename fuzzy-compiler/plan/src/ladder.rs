@@ -62,10 +62,11 @@ ladder! {
 }
 
 ladder! {
-    /// A way to weigh terms that are numbers. If both decline, the formulas are written out anyway.
+    /// A way to weigh terms that are numbers. If all decline, the formulas are written out anyway.
     ValueMethod as Values {
+        CornerValues: "from the cells of a table that surround the input",
         TermFormulas: "term by term",
-        LinearRows: "from a table of factors, for the terms that fired",
+        TermRows: "from a table of coefficients, for the terms that fired",
     }
 }
 
@@ -155,7 +156,7 @@ impl Config {
         (None, choice)
     }
 
-    fn is_off(&self, method: Method) -> bool {
+    pub(crate) fn is_off(&self, method: Method) -> bool {
         self.off.contains(&method) && !ALWAYS_ON.contains(&method)
     }
 }

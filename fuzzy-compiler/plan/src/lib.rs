@@ -17,6 +17,7 @@
 //! | `graph`, `faces` | Straight-line code as data; the geometry of straight output terms. |
 //! | `function`, `inputs` | A graph as steps; the degrees of the inputs' terms. |
 //! | `quads`, `rule_base` | SLP vectorisation; where rules leave their strengths, and tables. |
+//! | `grid` | The cells of a table that surround the input. |
 //! | `rules`, `defuzzify`, `integer` | The methods for rules, outputs and `float = none`. |
 //! | `planner` | Puts the methods together into functions. |
 #![allow(missing_docs)]
@@ -25,6 +26,7 @@ mod defuzzify;
 mod faces;
 mod function;
 pub mod graph;
+mod grid;
 mod grouping;
 mod inputs;
 pub mod integer;

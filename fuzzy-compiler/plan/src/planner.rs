@@ -1,16 +1,18 @@
 //! Chooses the methods for a system in floats, and puts them together into functions.
 
 use fuzzy_model::lists::{Collect, append};
+use fuzzy_model::logic::Logic;
+use fuzzy_model::schedule::Stage;
 use fuzzy_model::{Guard, OutputId, Precision, System, SystemTies};
 
-use crate::defuzzify::Defuzzifiers;
+use crate::defuzzify::{CornerAccess, CornerValues, Defuzzifiers};
 use crate::function::Function;
 use crate::graph::{Graph, Id, Node};
 use crate::inputs::InputNodes;
 use crate::ladder::{Config, Method, MethodChoice, Offer, require};
 use crate::quads;
 use crate::rule_base::{RuleBase, StrengthUse};
-use crate::rules::{MOST_STRAIGHT_OPERATIONS, StagePlan, StrengthNodes};
+use crate::rules::{Arithmetic, MOST_STRAIGHT_OPERATIONS, StagePlan, StrengthNodes};
 
 const SOFT_FLOATS: &str = "floats are software";
 
@@ -18,6 +20,10 @@ pub struct Planner<'a> {
     pub config: &'a Config,
     base: RuleBase<'a>,
     ties: SystemTies,
+    /// What `CornerValues` makes of each output.
+    corners: Vec<Offer<CornerValues>>,
+    /// The system's stages, without the rules that no slot needs.
+    stages: Vec<Stage>,
 }
 
 /// The methods that a system takes, from which each of its functions can be made.
@@ -27,8 +33,8 @@ pub struct ChosenMethods<'a> {
     guards: &'a [Guard],
     /// The rules with `AllRules` for every stage, which is what a batch needs.
     all_rules: RuleGraph,
-    /// The rules with the quickest method for each stage, if that differs.
-    quickest_rules: Option<RuleGraph>,
+    /// The rules with the quickest method for each stage, if that differs: without quads and with them.
+    quickest_rules: [Option<RuleGraph>; 2],
     defuzzifiers: Defuzzifiers<'a>,
     /// Whether batches and quads write out the loops of outputs as straight-line code.
     unrolls: bool,
@@ -47,27 +53,46 @@ struct RuleGraph {
 
 impl<'a> Planner<'a> {
     pub fn new(system: &'a System, config: &'a Config) -> Self {
-        Self { config, base: RuleBase::of(system), ties: SystemTies::of(system) }
+        let logic = Logic::of(system);
+        let corners = CornerValues::of_each(system, &logic, config);
+        let in_grids = corners.iter().map_vec(|offer| match offer {
+            Ok(own) => &own.rules[..],
+            Err(_) => &[],
+        });
+        let base = RuleBase::beside_grids(system, logic, &in_grids);
+        let stages = system.stages.iter().map_vec(|stage| Stage {
+            rules: stage.rules.clone().filter_vec(|&rule| !base.decides_nothing(rule)),
+            block: stage.block,
+        });
+        Self { config, base, ties: SystemTies::of(system), corners, stages }
     }
 
     pub fn choose_methods(&'a self, guards: &'a [Guard]) -> ChosenMethods<'a> {
-        let (base, config, stages) = (&self.base, self.config, &self.base.system.stages);
+        let (base, config, stages) = (&self.base, self.config, &self.stages);
         // Writing out every rule shows what that costs, and how strong each slot can be.
         let all_rules = self.lower_rules(&stages.iter().map_vec(|_| StagePlan::ALL_RULES), false);
         let ceilings = all_rules.by_slot.iter().map_vec(|&id| all_rules.graph.bounds(id).high);
         let (defuzzifiers, output_choices) =
-            Defuzzifiers::choose(base, &self.ties, config, &ceilings);
+            Defuzzifiers::choose(base, &self.ties, config, &ceilings, &self.corners);
 
-        let (mut plans, mut stage_choices) = (Vec::new(), Vec::new());
-        let mut differs = config.has_soft_floats;
+        let has_quads = !config.has_soft_floats
+            && base.system.precision == Precision::Single
+            && !config.is_off(Method::Quads);
+        let (mut in_scalars, mut in_quads, mut stage_choices) =
+            (Vec::new(), Vec::new(), Vec::new());
         for (index, stage) in stages.iter().enumerate() {
-            let (plan, choice) = StagePlan::quickest(base, config, stage, all_rules.costs[index]);
-            differs |= !matches!(plan, StagePlan::AllRules(_));
-            plans.push(plan);
-            stage_choices.push(choice);
+            let [scalars, quads] = StagePlan::quickest(base, config, stage, all_rules.costs[index]);
+            in_scalars.push(scalars.0);
+            in_quads.push(quads.0);
+            stage_choices.push(if has_quads { quads.1 } else { scalars.1 });
         }
+        let lowered = |plans: &[StagePlan]| {
+            let differs = plans.iter().any(|plan| !matches!(plan, StagePlan::AllRules(_)));
+            let is_soft = config.has_soft_floats;
+            if differs || is_soft { Some(self.lower_rules(plans, is_soft)) } else { None }
+        };
         let quickest_rules =
-            if differs { Some(self.lower_rules(&plans, config.has_soft_floats)) } else { None };
+            [lowered(&in_scalars), if has_quads { lowered(&in_quads) } else { None }];
         let unrolled = defuzzifiers.unrolled_operations();
         ChosenMethods {
             planner: self,
@@ -81,6 +106,17 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// The outputs that take `CornerValues`.
+    fn grids(&self) -> Vec<&CornerValues> {
+        let mut grids = Vec::new();
+        for offer in &self.corners {
+            if let Ok(grid) = offer {
+                grids.push(grid);
+            }
+        }
+        grids
+    }
+
     fn lower_rules(&self, plans: &[StagePlan], has_soft_floats: bool) -> RuleGraph {
         let system = self.base.system;
         let mut graph = Graph::new(system.precision);
@@ -88,7 +124,7 @@ impl<'a> Planner<'a> {
         let mut nodes =
             StrengthNodes::new(&self.base, &self.ties, &mut graph, &inputs, StrengthUse::Decide);
         let mut costs = Vec::new();
-        for (index, stage) in system.stages.iter().enumerate() {
+        for (index, stage) in self.stages.iter().enumerate() {
             costs.push(plans[index].lower(&mut nodes, stage));
         }
         RuleGraph { by_slot: nodes.by_slot, graph, inputs, costs }
@@ -131,7 +167,9 @@ impl ChosenMethods<'_> {
             for &cost in &self.all_rules.costs {
                 require(cost <= MOST_STRAIGHT_OPERATIONS, "there are too many rules")?;
             }
-            let function = self.scalar(&self.all_rules, self.unrolls);
+            let selects = self.planner.grids().iter().sum_of(|grid| grid.selects());
+            require(selects <= MOST_STRAIGHT_OPERATIONS, "there are too many cells")?;
+            let function = self.scalar(&self.all_rules, self.unrolls, CornerAccess::Selects);
             let loops = |node: &Node| match node {
                 Node::Routine(routine, _) => !routine.is_straight_line(),
                 _ => false,
@@ -143,12 +181,12 @@ impl ChosenMethods<'_> {
 
     /// Whether one call is better served by other code than a batch is.
     pub fn single_differs(&self) -> bool {
-        self.quickest_rules.is_some() || self.unrolls
+        self.quickest_rules[0].is_some() || self.unrolls || !self.planner.grids().is_empty()
     }
 
     /// The function for one call without SIMD.
     pub fn single(&self) -> Function {
-        self.scalar(self.quickest_rules(), false)
+        self.scalar(self.quickest_rules(Arithmetic::Scalars), false, CornerAccess::Loads)
     }
 
     /// The function for one call with SIMD: `Method::Quads`.
@@ -156,8 +194,14 @@ impl ChosenMethods<'_> {
         self.pass(Method::Quads, &|| {
             let precision = self.planner.base.system.precision;
             require(precision == Precision::Single, "a register holds only two `f64`s")?;
-            let RuleGraph { graph, inputs, by_slot, .. } = self.quickest_rules();
-            quads::pack(self.with_outputs(graph.clone(), inputs, by_slot, self.unrolls))
+            let RuleGraph { graph, inputs, by_slot, .. } = self.quickest_rules(Arithmetic::Quads);
+            quads::pack(self.with_outputs(
+                graph.clone(),
+                inputs,
+                by_slot,
+                self.unrolls,
+                CornerAccess::Loads,
+            ))
         })
     }
 
@@ -171,23 +215,23 @@ impl ChosenMethods<'_> {
             .choose(&[method], &|_| if config.has_soft_floats { Err(SOFT_FLOATS) } else { offer() })
     }
 
-    fn quickest_rules(&self) -> &RuleGraph {
-        match &self.quickest_rules {
+    fn quickest_rules(&self, arithmetic: Arithmetic) -> &RuleGraph {
+        match &self.quickest_rules[arithmetic as usize] {
             Some(rules) => rules,
             None => &self.all_rules,
         }
     }
 
     /// A function without quads. It clamps each slot in place of each term, if that is less work.
-    fn scalar(&self, rules: &RuleGraph, unrolls: bool) -> Function {
+    fn scalar(&self, rules: &RuleGraph, unrolls: bool, access: CornerAccess) -> Function {
         let mut graph = rules.graph.clone();
         if graph.size() <= MOST_STRAIGHT_OPERATIONS {
             let late = graph.clamped_last(&rules.by_slot);
             if graph.needed(&late).len() < graph.needed(&rules.by_slot).len() {
-                return self.with_outputs(graph, &rules.inputs, &late, unrolls);
+                return self.with_outputs(graph, &rules.inputs, &late, unrolls, access);
             }
         }
-        self.with_outputs(graph, &rules.inputs, &rules.by_slot, unrolls)
+        self.with_outputs(graph, &rules.inputs, &rules.by_slot, unrolls, access)
     }
 
     fn with_outputs(
@@ -196,8 +240,10 @@ impl ChosenMethods<'_> {
         inputs: &InputNodes,
         by_slot: &[Id],
         unrolls: bool,
+        access: CornerAccess,
     ) -> Function {
-        let outputs = self.defuzzifiers.lower(&mut graph, inputs, by_slot, self.guards, unrolls);
+        let outputs =
+            self.defuzzifiers.lower(&mut graph, inputs, by_slot, self.guards, unrolls, access);
         Function::new(graph, vec![outputs])
     }
 }

@@ -12,7 +12,13 @@ use fuzzy_model::{Activation, Maximum, Point, Range, SNorm, SampleGrid, TNorm};
 /// A loop that takes arrays of floats and gives one array.
 #[derive(Debug)]
 pub enum Routine {
-    /// Takes the inputs, then each axis's degrees. Gives the slots.
+    /// Takes an input. Gives the row of its piece.
+    Pieces(PieceTables),
+    /// Takes the number of a term, then all degrees. Gives this many from that term on.
+    Window(usize),
+    /// Takes the number of the first term along each axis. Gives the table from the first corner on.
+    Cells(CellTables),
+    /// Takes those numbers, then the strength of each corner. Gives the slots.
     Grid(GridTables),
     /// Takes the filtered inputs, the operands and the slots. Gives the slots.
     Programs(ProgramsTables),
@@ -22,8 +28,9 @@ pub enum Routine {
     Levels(Vec<[f64; 2]>),
     /// Takes a height. Gives the spread there.
     Spread(Vec<[f64; 2]>),
-    /// Takes strengths, variables and a lift. Gives the four results of `weigh_rows`.
-    Rows(Vec<Group<f64>>),
+    /// Takes strengths, this many factors for each row of a group, and a lift. Gives the four results
+    /// of `weigh_rows`.
+    Rows(Vec<Group<f64>>, usize),
     /// Takes strengths. Gives the point.
     Slices(SlicesTables),
     /// Takes strengths, and for a maximum or a straight bisector the slack of ties. Gives the point.
@@ -35,14 +42,17 @@ pub enum Routine {
 /// A function of the runtime, with the tables that it is called on.
 #[derive(Clone, Copy)]
 pub enum RuntimeCall<'a> {
+    Piece(&'a PieceTables),
+    /// It finds the same row as `Piece`.
+    PieceInQuads(&'a PieceTables),
+    Window(usize),
+    Cells(&'a CellTables),
     Gather(&'a GridTables),
-    /// It gives the same bits as `Gather`.
-    GatherInQuads(&'a GridTables),
     RunPrograms(&'a ProgramsTables),
     Activate(Activation, f64),
     LevelRows(&'a [[f64; 2]]),
     SpreadAt(&'a [[f64; 2]]),
-    WeighRows(&'a [Group<f64>]),
+    WeighRows(&'a [Group<f64>], usize),
     SlicedCentroid(&'a SlicesTables),
     SlicedBisector(&'a SlicesTables),
     SweptCentroid(&'a SweepTables),
@@ -55,24 +65,20 @@ pub enum RuntimeCall<'a> {
     SampledMaximum(&'a SampleTables, Maximum),
 }
 
-/// Two quads hold eight slots, and the slot of the cells without a rule needs no lane.
-const MOST_SLOTS_IN_QUADS: usize = 8 + 1;
-
 impl Routine {
     /// The function that runs it, in code that has quads or has none.
     pub fn call(&self, has_quads: bool) -> RuntimeCall<'_> {
         match self {
-            Self::Grid(grid)
-                if has_quads && grid.axes.len() >= 2 && grid.slots <= MOST_SLOTS_IN_QUADS =>
-            {
-                RuntimeCall::GatherInQuads(grid)
-            }
+            Self::Pieces(pieces) if has_quads => RuntimeCall::PieceInQuads(pieces),
+            Self::Pieces(pieces) => RuntimeCall::Piece(pieces),
+            Self::Window(width) => RuntimeCall::Window(*width),
+            Self::Cells(cells) => RuntimeCall::Cells(cells),
             Self::Grid(grid) => RuntimeCall::Gather(grid),
             Self::Programs(programs) => RuntimeCall::RunPrograms(programs),
             Self::Activate(activation, slack) => RuntimeCall::Activate(*activation, *slack),
             Self::Levels(rows) => RuntimeCall::LevelRows(rows),
             Self::Spread(rows) => RuntimeCall::SpreadAt(rows),
-            Self::Rows(rows) => RuntimeCall::WeighRows(rows),
+            Self::Rows(rows, degree) => RuntimeCall::WeighRows(rows, *degree),
             Self::Slices(slices) => match slices.point {
                 Point::Centroid => RuntimeCall::SlicedCentroid(slices),
                 Point::Bisector => RuntimeCall::SlicedBisector(slices),
@@ -98,11 +104,13 @@ impl Routine {
         use RuntimeCall::*;
         match self.call(has_quads) {
             Gather(_) | RunPrograms(_) => "gather",
-            GatherInQuads(_) => "gather_in_quads",
+            Piece(_) => "piece",
+            PieceInQuads(_) => "piece_in_quads",
+            Window(_) | Cells(_) => "cells",
             Activate(..) => "applied",
             LevelRows(_) => "level_rows",
             SpreadAt(_) => "spread_at",
-            WeighRows(_) => "weigh_rows",
+            WeighRows(..) => "weigh_rows",
             SlicedCentroid(_) | SweptCentroid(_) | SampledCentroid(_) => "centroid",
             SlicedBisector(_) | SweptBisector(_) => "bisector",
             CurvedBisector(_) => "curved_bisector",
@@ -112,11 +120,24 @@ impl Routine {
         }
     }
 
+    /// Whether both are look-ups, and give the same.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pieces(own), Self::Pieces(other)) => own == other,
+            (Self::Window(own), Self::Window(other)) => own == other,
+            (Self::Cells(own), Self::Cells(other)) => std::ptr::eq(own, other) || own == other,
+            _ => false,
+        }
+    }
+
     /// Whether its own loop, over places or terms, gains from wider registers.
     pub fn is_wide(&self) -> bool {
         match self {
-            Self::Rows(_) | Self::Slices(_) | Self::Sample(_) => true,
-            Self::Grid(_)
+            Self::Rows(..) | Self::Slices(_) | Self::Sample(_) => true,
+            Self::Pieces(_)
+            | Self::Window(_)
+            | Self::Cells(_)
+            | Self::Grid(_)
             | Self::Programs(_)
             | Self::Activate(..)
             | Self::Levels(_)
@@ -132,9 +153,12 @@ impl Routine {
             Self::Activate(activation, _) => {
                 matches!(activation, Activation::Threshold(..) | Activation::Proportional)
             }
-            Self::Grid(_)
+            Self::Pieces(_)
+            | Self::Window(_)
+            | Self::Cells(_)
+            | Self::Grid(_)
             | Self::Programs(_)
-            | Self::Rows(_)
+            | Self::Rows(..)
             | Self::Slices(_)
             | Self::Sweep(_)
             | Self::Sample(_) => false,
@@ -142,14 +166,35 @@ impl Routine {
     }
 }
 
+/// The tables of `fuzzy_core::rules::piece`.
+#[derive(Debug, PartialEq)]
+pub struct PieceTables {
+    pub starts: Vec<f64>,
+    /// One row more than there are starts, end to end.
+    pub rows: Vec<f64>,
+}
+
+impl PieceTables {
+    pub fn row_length(&self) -> usize {
+        self.rows.len() / (self.starts.len() + 1)
+    }
+}
+
+/// The tables of `fuzzy_core::rules::cells`.
+#[derive(Debug, PartialEq)]
+pub struct CellTables {
+    pub strides: Vec<usize>,
+    pub values: Vec<f64>,
+    /// How many values there are from the first corner to the end of the last.
+    pub span: usize,
+}
+
 /// The tables of a `fuzzy_core::rules::Grid`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct GridTables {
-    /// The `starts` and the `stride` of each input.
-    pub axes: Vec<(Vec<f64>, usize)>,
-    pub cells: Vec<u8>,
-    pub weights: Vec<f64>,
-    pub and: TNorm,
+    pub strides: Vec<usize>,
+    pub offsets: Vec<usize>,
+    pub places: Vec<u8>,
     /// How many slots it gives, counting the last, which is for the cells without a rule.
     pub slots: usize,
 }

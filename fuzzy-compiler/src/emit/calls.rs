@@ -6,8 +6,9 @@ use quote::{format_ident, quote};
 use super::{Context, lex};
 use fuzzy_model::lists::{Collect, MapArray};
 use fuzzy_model::print;
-use fuzzy_model::{Constant, Fallback, Input};
+use fuzzy_model::{Constant, Fallback, Input, InputKind};
 use fuzzy_plan::Plan;
+use fuzzy_plan::graph::Node;
 
 /// Larger code is compiled once, where it is declared, and not in each caller's unit.
 const MOST_INLINED_NODES: usize = 600;
@@ -167,12 +168,30 @@ impl Context<'_> {
             .any(|output| matches!(output.default, Some(Fallback::Previous(_))))
     }
 
+    /// Whether the inputs are all floats, and a batch reads each of them. LLVM then takes them from
+    /// the items with a few wide loads and shuffles, which is far quicker than `Columns`.
+    fn is_dense(&self) -> bool {
+        let Some(Plan { straight_line: Some(function), .. }) = self.plan else { return false };
+        let is_float = |input: &Input| {
+            input.integer.is_none()
+                && matches!(input.kind, InputKind::Number { .. } | InputKind::Degree)
+        };
+        let read = function.nodes().sum_of(|node| usize::from(matches!(node, Node::Input(_))));
+        read == self.system.inputs.len() && self.system.inputs.iter().all(is_float)
+    }
+
     /// The method that evaluates a block of a batch, in a loop that LLVM can vectorise.
     fn eval_block(&self) -> TokenStream {
         let Self { runtime, output, module, .. } = self;
         let batch = quote!(#runtime::system::batch);
-        let computed =
-            quote!(#module::straight_line(columns.row(item), __previous_floats(&previous)));
+        let (columns, row) = match self.is_dense() {
+            true => (None, quote!(__floats(&inputs[item]))),
+            false => (
+                Some(quote!(let columns = #batch::Columns::of(inputs, __floats);)),
+                quote!(columns.row(item)),
+            ),
+        };
+        let computed = quote!(#module::straight_line(#row, __previous_floats(&previous)));
         let items = if self.system.guards.is_empty() {
             quote!(for item in 0..#batch::BLOCK {
                 let previous = outputs[item];
@@ -201,7 +220,7 @@ impl Context<'_> {
         quote! {
             #[inline(always)]
             fn eval_block(inputs: &[Self; #batch::BLOCK], outputs: &mut [#output; #batch::BLOCK]) {
-                let columns = #batch::Columns::of(inputs, __floats);
+                #columns
                 #items
             }
         }

@@ -19,8 +19,8 @@ use fuzzy_core::defuzzify::{GROUP, Group, SUMMED_AT_ONCE};
 use fuzzy_model::lists::Collect;
 use fuzzy_model::{Activation, Maximum, Precision, SNorm, SampleGrid, TNorm};
 use fuzzy_plan::routine::{
-    DenseTables, GridTables, ProgramsTables, Routine, RuntimeCall, SampleTables, SlicesTables,
-    SweepTables,
+    CellTables, DenseTables, GridTables, ProgramsTables, Routine, RuntimeCall, SampleTables,
+    SlicesTables, SweepTables,
 };
 
 use super::{list, number};
@@ -57,10 +57,15 @@ impl Statics {
             format!("[rt::defuzzify::{function}({ties} &{tables}, &{first}, {space})]")
         };
         match routine.call(has_quads) {
-            Gather(grid) | GatherInQuads(grid) => {
-                let (corners, slots) = (1 << grid.axes.len(), grid.slots);
-                let degrees = arrays[1..].join(", &");
-                format!("{tables}.{function}::<{corners}, {slots}>({first}, [&{degrees}])")
+            Piece(_) | PieceInQuads(_) => format!("rt::rules::{function}({tables}, {first}[0])"),
+            Window(width) => {
+                format!("*rt::rules::{function}::<F, F, {width}>(&{}, &[1], &{first})", arrays[1])
+            }
+            Cells(cells) => {
+                format!("rt::rules::{function}::<F, F, {}>({tables}, &{first})", cells.span)
+            }
+            Gather(grid) => {
+                format!("{tables}.{function}::<F, {}>(&{first}, &{})", grid.slots, arrays[1])
             }
             RunPrograms(ProgramsTables { slots, .. }) => {
                 let (operands, before) = (&arrays[1], &arrays[2]);
@@ -71,9 +76,11 @@ impl Statics {
             }
             LevelRows(_) => format!("rt::defuzzify::{function}(&{tables}, {first}[0])"),
             SpreadAt(_) => format!("[rt::defuzzify::{function}(&{tables}, {first}[0])]"),
-            WeighRows(_) => {
-                let (variables, lift) = (&arrays[1], &arrays[2]);
-                format!("rt::defuzzify::{function}(&{tables}, &{first}, &{variables}, {lift}[0])")
+            WeighRows(_, degree) => {
+                let (factors, lift) = (&arrays[1], &arrays[2]);
+                format!(
+                    "rt::defuzzify::{function}(&{tables}, &{first}, &{factors}, {degree}, {lift}[0])"
+                )
             }
             SlicedCentroid(_) | SampledCentroid(_) | FirstPastHalf(_) | NearestHalf(_) => {
                 format!("[{tables}.{function}(&{first})]")
@@ -98,11 +105,20 @@ impl Statics {
             return known.clone();
         }
         let tables = match routine {
+            Routine::Pieces(pieces) => {
+                let rows = self.rows(&pieces.rows, pieces.row_length());
+                format!("&{}, &{rows}", self.numbers(&pieces.starts))
+            }
+            Routine::Window(_) => String::new(),
+            Routine::Cells(CellTables { strides, values, .. }) => {
+                let values = format!("[F; {}] = {}", values.len(), self.numbers(values));
+                format!("&{}, &{strides:?}", self.declare("static", values))
+            }
             Routine::Grid(grid) => self.grid(grid),
             Routine::Programs(programs) => self.programs(programs),
             Routine::Activate(activation, _) => activation_value(*activation),
             Routine::Levels(rows) | Routine::Spread(rows) => self.rows(rows.as_flattened(), 2),
-            Routine::Rows(rows) => self.groups(rows),
+            Routine::Rows(rows, _) => self.groups(rows),
             Routine::Slices(slices) => self.slices(slices),
             Routine::Sweep(sweep) => self.sweep(sweep),
             Routine::Sample(sample) => self.sample(sample),
@@ -156,14 +172,9 @@ impl Statics {
         self.declare("static", format!("[u32; {}] = {words:?}", words.len()))
     }
 
-    fn grid(&mut self, GridTables { axes, cells, weights, and, .. }: &GridTables) -> String {
-        let lengths = format!(", {}", axes.len());
-        let axes = list(axes.iter().map_vec(|(starts, stride)| {
-            format!("rt::rules::GridAxis {{ starts: &{}, stride: {stride} }}", self.numbers(starts))
-        }));
-        let (weights, and) = (self.numbers(weights), t_norm(*and));
-        let fields = format!("axes: [{axes}], cells: &{cells:?}, weights: &{weights}, and: {and}");
-        self.declare_struct("rules::Grid", &lengths, &fields)
+    fn grid(&mut self, GridTables { strides, offsets, places, .. }: &GridTables) -> String {
+        let fields = format!("strides: &{strides:?}, offsets: &{offsets:?}, places: &{places:?}");
+        self.declare("const", format!("rt::rules::Grid<'static> = rt::rules::Grid {{ {fields} }}"))
     }
 
     fn programs(&mut self, programs: &ProgramsTables) -> String {

@@ -1,4 +1,4 @@
-//! Linear terms as a table, where there are too many to write out.
+//! Terms as a table of coefficients, where there are too many to write out.
 
 use core::hint::black_box;
 
@@ -7,27 +7,36 @@ use crate::math::Float;
 
 /// Returns Σ strength × lift and Σ strength × lift × value over the terms that fired, then their
 /// lowest and their highest value. `lift` scales faint strengths so that their products do not
-/// underflow. Each group of 16 terms has a row of factors for each variable.
+/// underflow. Each group of 16 terms has a row of coefficients for each part of their sum, and each
+/// part has `degree` factors.
 #[inline(always)]
 pub fn weigh_rows<F: Float>(
     rows: &[Group<F>],
     strengths: &[F],
-    variables: &[F],
+    factors: &[F],
+    degree: usize,
     lift: F,
 ) -> [F; 4] {
     let (zero, infinity) = (F::ZERO, F::of(f64::INFINITY));
     let (mut weights, mut totals) = ([zero; GROUP], [zero; GROUP]);
     let (mut lowest, mut highest) = ([infinity; GROUP], [zero - infinity; GROUP]);
     let groups = strengths.as_chunks::<GROUP>().0;
-    for (strengths, rows) in groups.iter().zip(rows.chunks(variables.len().max(1))) {
+    for (strengths, rows) in groups.iter().zip(rows.chunks((factors.len() / degree).max(1))) {
         if !strengths.iter().fold(false, |fired, &strength| fired | (strength > zero)) {
             continue;
         }
         let mut values = [zero; GROUP];
-        for (factors, &variable) in rows.iter().zip(variables) {
-            for (value, &factor) in values.iter_mut().zip(factors) {
-                // A variable that a term lacks may be infinite.
-                *value = *value + zero.if_less(factor.abs(), factor * variable, zero);
+        for (coefficients, factors) in rows.iter().zip(factors.chunks(degree)) {
+            let mut parts = *coefficients;
+            for &factor in factors {
+                for part in &mut parts {
+                    *part = *part * factor;
+                }
+            }
+            for term in 0..GROUP {
+                // A factor that a term lacks may be infinite.
+                values[term] =
+                    values[term] + zero.if_less(coefficients[term].abs(), parts[term], zero);
             }
         }
         for term in 0..GROUP {

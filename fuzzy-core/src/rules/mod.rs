@@ -5,14 +5,14 @@ mod grid;
 mod programs;
 
 pub use activation::{Activation, Comparison, ties};
-pub use grid::{Grid, GridAxis};
+pub use grid::*;
 pub use programs::{Filter, FilterIn, Programs, Step};
 
 use crate::math::Float;
 
 /// The number of ascending `starts` that `x` has reached.
 #[inline(always)]
-fn interval<F: Float>(starts: &[F], x: F) -> usize {
+pub fn interval<F: Float>(starts: &[F], x: F) -> usize {
     if cfg!(soft_floats) {
         return starts.iter().take_while(|start| start.rank() <= x.rank()).count();
     }

@@ -40,7 +40,7 @@ pub fn ramps<Leaf: Clone>(
     vertices: &[Vertex],
     x: Expr<Leaf>,
 ) -> Option<Expr<Leaf>> {
-    let trapezoid = Trapezoid::of(&rounded(precision, vertices))?;
+    let trapezoid = Trapezoid::rounded(precision, vertices)?;
     let mut degree = trapezoid.between_walls(x.clone());
     for [foot, top] in trapezoid.sides.into_iter().flatten().filter(|[foot, top]| foot != top) {
         let slope = slope(precision, foot, top, 0.0, 1.0);
@@ -102,13 +102,18 @@ fn pieces(precision: Precision, vertices: &[Vertex]) -> Vec<Piece<f64>> {
 }
 
 /// A shape that is 0, then `height`, then 0. A missing side is a shoulder.
-struct Trapezoid {
+pub struct Trapezoid {
     /// `[foot, top]` of the left side and of the right.
-    sides: [Option<[f64; 2]>; 2],
-    height: f64,
+    pub sides: [Option<[f64; 2]>; 2],
+    pub height: f64,
 }
 
 impl Trapezoid {
+    /// The trapezoid that `degree` finds in some vertices, if it finds one.
+    pub fn rounded(precision: Precision, vertices: &[Vertex]) -> Option<Self> {
+        Self::of(&rounded(precision, vertices))
+    }
+
     fn of(vertices: &[Vertex]) -> Option<Self> {
         if vertices.iter().any(|vertex| vertex.at != vertex.left.max(vertex.right).max(vertex.at)) {
             return None;

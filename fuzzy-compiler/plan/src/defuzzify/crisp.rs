@@ -1,14 +1,20 @@
 //! What every method for an output is given, and what it gives.
 
-use fuzzy_model::formula::Op;
+use fuzzy_model::formula::{Expr, Op};
 use fuzzy_model::{Output, Ties, Variable};
 
 use crate::graph::{Formula, Graph, Id};
+use crate::inputs::InputNodes;
 
 /// A method that has accepted an output.
 pub trait Defuzzify {
     /// Adds the nodes that compute the output's value, before any default applies.
     fn lower(&self, graph: &mut Graph, fired: &FiredOutput) -> CrispValue;
+
+    /// The strengths that it finds by itself, from the inputs. They come before those of its slots.
+    fn own_strengths(&self, _: &mut Graph, _: &InputNodes, _: CornerAccess) -> Vec<Id> {
+        Vec::new()
+    }
 
     /// The operations that its loop takes as straight-line code. It is 0 if there is no such form.
     fn unrolled_operations(&self) -> usize {
@@ -28,6 +34,22 @@ pub struct FiredOutput<'a> {
     pub read: &'a dyn Fn(Variable) -> Id,
     /// Whether to write out a loop as straight-line code, where that can be done.
     pub unrolls: bool,
+    pub inputs: &'a InputNodes,
+    pub access: CornerAccess,
+}
+
+impl FiredOutput<'_> {
+    /// A formula of the variables, over their nodes.
+    pub fn formula(&self, formula: &Expr<Variable>) -> Formula {
+        formula.map(&|variable| (self.read)(*variable).into())
+    }
+}
+
+/// How a function gets the numbers at the corners of a grid.
+#[derive(Clone, Copy, PartialEq)]
+pub enum CornerAccess {
+    Loads,
+    Selects,
 }
 
 /// An output's value before any default applies.

@@ -47,6 +47,7 @@ use crate::rule_base::{RuleBase, SlotId};
 use aggregate::AggregateOutput;
 use clipped_bisector::ClippedBisector;
 use clipped_centroid::ClippedCentroid;
+pub use crisp::CornerAccess;
 use crisp::{CrispValue, Defuzzify, FiredOutput};
 use decision::OutputDecision;
 use face_table_centroid::FaceTableCentroid;
@@ -58,6 +59,7 @@ use sliced_aggregate::SlicedAggregate;
 use swept_aggregate::SweptAggregate;
 use term_table_centroid::TermTableCentroid;
 use unimodal_maxima::UnimodalMaxima;
+pub use weighted::CornerValues;
 use weighted::WeightedOutput;
 
 /// The method of each output of a system.
@@ -91,6 +93,7 @@ impl<'a> Defuzzifiers<'a> {
         ties: &'a SystemTies,
         config: &Config,
         ceilings: &[f64],
+        corners: &'a [Offer<CornerValues>],
     ) -> (Self, Vec<MethodChoice>) {
         let (system, mut by_output, mut choices) = (base.system, Vec::new(), Vec::new());
         let decide = |decision: OutputDecision<'a>| -> (Box<dyn Defuzzify>, _) {
@@ -117,7 +120,8 @@ impl<'a> Defuzzifiers<'a> {
                     (found.expect("`SweptAggregate` never declines"), choice)
                 }
                 OutputKind::Weighted { combine, .. } => {
-                    let (weighted, choice) = WeightedOutput::choose(base, config, output, combine);
+                    let (weighted, choice) =
+                        WeightedOutput::choose(base, config, output, combine, &corners[output.0]);
                     (Box::new(weighted), choice)
                 }
                 OutputKind::Degree => decide(OutputDecision::Degree),
@@ -148,13 +152,16 @@ impl<'a> Defuzzifiers<'a> {
         by_slot: &[Id],
         guards: &[Guard],
         unrolls: bool,
+        access: CornerAccess,
     ) -> Vec<Id> {
         let (system, slots) = (self.base.system, &self.base.slots);
         let nodes_of = |slots: &[SlotId]| slots.iter().map_vec(|&slot| by_slot[slot]);
         let mut values = vec![graph.constant(f64::NAN); system.outputs.len()];
         let (dependencies, mut margins) = (system.dependencies(), Vec::new());
         for &index in &system.output_order() {
-            let (output, strengths) = (&system.outputs[index], &nodes_of(&slots.layers[index]));
+            let own = self.by_output[index].own_strengths(graph, inputs, access);
+            let strengths = &[own, nodes_of(&slots.layers[index])].concat();
+            let output = &system.outputs[index];
             let fired = FiredOutput {
                 output,
                 ties: self.ties.by_output[index],
@@ -165,6 +172,8 @@ impl<'a> Defuzzifiers<'a> {
                     Variable::Output(earlier) => values[earlier],
                 },
                 unrolls,
+                inputs,
+                access,
             };
             let crisp = if strengths.is_empty() && output.is_float() && output.needs_a_rule() {
                 CrispValue::nan_when_empty(graph.constant(f64::NAN))

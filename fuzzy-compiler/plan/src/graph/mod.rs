@@ -10,6 +10,7 @@ mod reduce;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use fuzzy_core::math::Lanes;
 use fuzzy_model::formula::{Bounds, Expr, Op, Precision};
 use fuzzy_model::lists::Collect;
 use fuzzy_model::{InputId, OutputId};
@@ -80,7 +81,8 @@ pub struct Graph {
     bounds: Vec<Bounds>,
     /// The node of each constant, by its bits.
     constants: HashMap<u64, Id>,
-    /// For each node, the calls whose latest argument it is. An equal call can only be there.
+    /// For each node, the calls whose latest argument it is, the look-ups whose first it is, and its
+    /// items. An equal node can only be there.
     calls: Vec<Vec<Id>>,
 }
 
@@ -258,6 +260,34 @@ impl Graph {
         (0..results).map_vec(|item| self.push(Node::Item(whole, item), bounds))
     }
 
+    /// Calls a routine that only reads a table. Equal look-ups share one node.
+    pub(crate) fn look_up(&mut self, routine: &Rc<Routine>, arrays: Vec<Vec<Id>>) -> Id {
+        let first = arrays[0][0];
+        for &known in &self.calls[first] {
+            if let Node::Routine(own, own_arrays) = &self.nodes[known]
+                && *own_arrays == arrays
+                && own.reads_as(routine)
+            {
+                return known;
+            }
+        }
+        let id = self.push(Node::Routine(routine.clone(), arrays), Bounds::UNKNOWN);
+        self.calls[first].push(id);
+        id
+    }
+
+    /// One float of what a look-up gives.
+    pub(crate) fn item(&mut self, whole: Id, item: usize, bounds: Bounds) -> Id {
+        for &known in &self.calls[whole] {
+            if matches!(self.nodes[known], Node::Item(_, own) if own == item) {
+                return known;
+            }
+        }
+        let id = self.push(Node::Item(whole, item), bounds);
+        self.calls[whole].push(id);
+        id
+    }
+
     /// The nodes that `results` depend on, in order.
     pub(crate) fn needed(&self, results: &[Id]) -> Vec<Id> {
         let mut is_needed = vec![false; self.nodes.len()];
@@ -282,6 +312,15 @@ pub(crate) fn joined(op: &Op, formulas: &[Formula]) -> Formula {
         all = Formula::call(op.clone(), [all, next.clone()]);
     }
     all
+}
+
+/// The float whose lowest bits are `number`, which is how the runtime takes an index.
+pub(crate) fn in_low_bits(precision: Precision, number: usize) -> f64 {
+    let rounder = match precision {
+        Precision::Single => f32::ROUNDER,
+        Precision::Double => f64::ROUNDER,
+    };
+    rounder + number as f64
 }
 
 /// Holds a value to `low..=high`, but lets a NaN through.

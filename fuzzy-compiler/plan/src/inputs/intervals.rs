@@ -22,7 +22,7 @@ pub struct InputIntervals<'a> {
     system: &'a System,
     input: InputId,
     /// The range that the intervals cover together.
-    covered: Range,
+    pub covered: Range,
     /// The formula of each term.
     degrees: Vec<InputFormula>,
     /// The bounds of every input, for the terms that others move.

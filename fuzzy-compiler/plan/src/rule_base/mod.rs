@@ -26,10 +26,20 @@ pub enum StrengthUse {
     Explain,
 }
 
+/// Whether a rule's strength goes into its slots as it is, with no activation or hedge between.
+pub fn concludes_directly(system: &System, logic: &Logic, rule: RuleId) -> bool {
+    system.blocks[system.rules[rule].block].activation == Activation::All
+        && logic.rules[rule].consequence.len() == 1
+}
+
 impl<'a> RuleBase<'a> {
     pub fn of(system: &'a System) -> Self {
-        let logic = Logic::of(system);
-        Self { system, slots: Slots::of(system, &logic), logic }
+        Self::beside_grids(system, Logic::of(system), &vec![&[][..]; system.outputs.len()])
+    }
+
+    /// `in_grids` has for each output the rules, ascending, that it weighs itself without any slot.
+    pub fn beside_grids(system: &'a System, logic: Logic, in_grids: &[&[RuleId]]) -> Self {
+        Self { system, slots: Slots::of(system, &logic, in_grids), logic }
     }
 
     /// The ways from a rule into the slots that matter for `usage`.
@@ -48,10 +58,8 @@ impl<'a> RuleBase<'a> {
         feeds
     }
 
-    /// Whether a rule's strength goes into its slots as it is, with no activation or hedge between.
     pub fn concludes_directly(&self, rule: RuleId) -> bool {
-        self.system.blocks[self.system.rules[rule].block].activation == Activation::All
-            && self.logic.rules[rule].consequence.len() == 1
+        concludes_directly(self.system, &self.logic, rule)
     }
 
     /// Whether all that a rule does is raise slots to its strength. Such rules may run in any
@@ -62,6 +70,11 @@ impl<'a> RuleBase<'a> {
             !slot.decides || slot.merge == SNorm::Max
         };
         self.concludes_directly(rule) && self.slots.feeds[rule].iter().all(raises)
+    }
+
+    /// Whether a rule fills no slot that a result depends on, and competes with no other rule.
+    pub fn decides_nothing(&self, rule: RuleId) -> bool {
+        self.concludes_directly(rule) && self.feeds(rule, StrengthUse::Decide).is_empty()
     }
 
     /// The number of times that a rule's condition names a term.
@@ -94,6 +107,8 @@ impl<'a> RuleBase<'a> {
 
     /// The number that each layer of a weighted output stands for.
     pub fn consequents(&self, output: OutputId) -> Vec<Consequent<'a>> {
-        self.layers(output).iter().map_vec(|slot| slot.consequent(&self.system.outputs[output]))
+        self.layers(output).iter().map_vec(|slot| {
+            Consequent::of(&self.system.outputs[output], slot.term, &slot.shape_hedges)
+        })
     }
 }

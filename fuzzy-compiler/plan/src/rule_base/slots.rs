@@ -63,14 +63,14 @@ pub enum Consequent<'a> {
     DegreeAt(&'a Shape),
 }
 
-impl Slot {
-    /// What this layer of a weighted output stands for. A shape with no such point gives NaN.
-    pub fn consequent<'a>(&self, output: &'a Output) -> Consequent<'a> {
-        match &output.values()[self.term].meaning {
+impl<'a> Consequent<'a> {
+    /// What a hedged term of a weighted output stands for. A shape with no such point gives NaN.
+    pub fn of(output: &'a Output, term: TermId, hedges: &[Hedge]) -> Self {
+        match &output.values()[term].meaning {
             Value::Expr(formula) => Consequent::Formula(formula.clone()),
             Value::Point(shape, point) => {
                 let found = match output.range() {
-                    Some(range) => shape.point(*point, &self.shape_hedges, range),
+                    Some(range) => shape.point(*point, hedges, range),
                     None => None,
                 };
                 Consequent::Formula(found.unwrap_or(f64::NAN).into())
@@ -82,10 +82,11 @@ impl Slot {
 }
 
 impl Slots {
-    pub fn of(system: &System, logic: &Logic) -> Self {
+    pub fn of(system: &System, logic: &Logic, in_grids: &[&[RuleId]]) -> Self {
         let mut assigner = SlotAssigner {
             system,
             logic,
+            in_grids,
             slots: Self::for_degrees(system),
             is_mixed: mixed_implications(system),
             colours: TermColours::new(system),
@@ -143,6 +144,7 @@ impl Slots {
 struct SlotAssigner<'a> {
     system: &'a System,
     logic: &'a Logic,
+    in_grids: &'a [&'a [RuleId]],
     slots: Slots,
     /// For each output, whether its rules have more than one implication.
     is_mixed: Vec<bool>,
@@ -159,6 +161,13 @@ impl SlotAssigner<'_> {
         let implication = self.system.blocks[written.block].implication;
         for index in 0..written.conclusions.len() {
             let conclusion = &written.conclusions[index];
+            let is_first =
+                !written.conclusions[..index].iter().any(|own| own.output == conclusion.output);
+            if is_first && self.in_grids[conclusion.output.0].binary_search(&rule).is_ok() {
+                let slot = self.slots.degrees[conclusion.output][conclusion.term];
+                self.slots.feeds[rule].push(Feed { conclusion: index, slot });
+                continue;
+            }
             let (layer, slots) = (self.layer(rule, conclusion, implication), &mut self.slots);
             if !slots.all[layer].decides {
                 (slots.all[layer].decides, slots.all[layer].implication) = (true, implication);
@@ -177,7 +186,8 @@ impl SlotAssigner<'_> {
         let Conclusion { output, term, shape_hedges: ref hedges, .. } = *conclusion;
         let (declared, is_mixed) = (&self.system.outputs[output], self.is_mixed[output]);
         let merge = declared.merge(term, implication);
-        if merge == Some(declared.aggregation) && hedges.is_empty() && !is_mixed {
+        let has_grid = !self.in_grids[output.0].is_empty();
+        if merge == Some(declared.aggregation) && hedges.is_empty() && !is_mixed && !has_grid {
             // The layer would hold just what the term's degree does.
             return self.slots.degrees[output][term];
         }

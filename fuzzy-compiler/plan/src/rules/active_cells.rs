@@ -1,266 +1,227 @@
-//! `ActiveCells` evaluates only the cells of a rule table that surround the input.
+//! `ActiveCells` evaluates only the corners of each output's grid, and raises their slots.
 //!
-//! If an input's terms overlap only their neighbours, at most two of them are above 0 at once. So
-//! of a table over n such inputs, at most 2ⁿ cells are active, whatever its size. The runtime finds
-//! the pair of terms for each input by comparisons, and reads the slot of each cell from a static
-//! array.
+//! Without SIMD, each corner finds its strength, and reads the number of its slot from a table.
+//! With it, the slots are the lanes of a register. Each cell has a *mask*, a row which is 0 but in
+//! its own slot. The least of a mask and a strength has that strength in the right lane, and the
+//! greatest of those over all corners is the result.
 //!
 //! # Example
 //!
-//! Two inputs each have seven triangles, with peaks at 0, 1, …, 6 and feet at the neighbouring
-//! peaks. At (2.25, 4.5) the terms 2 and 3 of the first input hold, and 4 and 5 of the second. With
-//! the strides 1 and 7, that makes the cells 30, 31, 37 and 38: four rules of the 49.
+//! Two corners have the strengths ¾ and ¼, and conclude the slots 2 and 0. Their masks are
+//! `[0, 0, 1, 0]` and `[1, 0, 0, 0]`, which give `[0, 0, ¾, 0]` and `[¼, 0, 0, 0]`, and together
+//! `[¼, 0, ¾, 0]`.
 //!
 //! # Limits
 //!
 //! The rules must only raise their slots, as under max, since cells are not visited in the order of
-//! the rules. Each output gets one table, of the inputs that most of its rules name. A few other
-//! rules may stand beside it, and are left to `AllRules`.
+//! the rules. A few other rules may stand beside the grids, and are left to `AllRules`.
 
 use std::rc::Rc;
 
-use fuzzy_model::formula::Bounds;
+use fuzzy_model::formula::{Bounds, Op};
 use fuzzy_model::lists::Collect;
 use fuzzy_model::schedule::Stage;
-use fuzzy_model::{InputId, OutputId, System, TNorm, TermId};
+use fuzzy_model::{System, TNorm};
 
 use super::all_rules::AllRules;
+use super::cost::{Arithmetic, search_saving};
 use super::strengths::StrengthNodes;
-use crate::grouping::{IdListMap, groups};
-use crate::inputs::InputIntervals;
+use crate::function::LANES;
+use crate::graph::{Graph, Id};
+use crate::grid::{ActiveBox, CellCandidate, CellCandidates, CellNumbers, RuleGrid};
 use crate::ladder::{Offer, require};
 use crate::routine::{GridTables, Routine};
-use crate::rule_base::{AxisOrder, CellAddress, RuleBase, SlotId, StrengthUse, TableLayout};
+use crate::rule_base::{RuleBase, SlotId, StrengthUse};
 
-const MOST_AXES: usize = 7;
-const MOST_CELLS: usize = 1 << 17;
-const MOST_AXIS_TERMS: usize = 128;
-/// If the rules beside the tables name more terms than this, `FilteredRules` is quicker.
+/// If the rules beside the grids name more terms than this, `FilteredRules` is quicker.
 const MOST_ATOMS_OUTSIDE: usize = 256;
-const TOO_LARGE: &str = "the table is too large, or mostly empty";
+/// Larger masks would crowd the cache, and more corners in them would take rustc too long.
+const MOST_MASK_NUMBERS: usize = 8192;
+const MOST_MASKED_QUADS: usize = 128;
 
 pub struct ActiveCells {
     /// At most one for each output.
     tables: Vec<OutputTable>,
-    /// The rules that have a conclusion which is in no table.
+    /// The rules that have a conclusion which is in no grid, and how many terms they name.
     rest: Stage,
-    pub cost: usize,
+    atoms_outside: usize,
 }
 
 struct OutputTable {
-    inputs: Vec<InputId>,
-    /// The terms of each input, from left to right.
-    axes: Vec<Vec<TermId>>,
-    /// The slots that the routine's results go into.
+    grid: RuleGrid,
+    /// The slots that its cells conclude, ascending.
     slots: Vec<SlotId>,
-    /// The greatest weight, and at least 1.
-    heaviest: f64,
-    routine: Rc<Routine>,
-}
-
-/// A conclusion that could be a cell of a table.
-struct CellCandidate {
-    /// The place of its rule in the stage.
-    position: usize,
-    output: OutputId,
-    slot: SlotId,
-    weight: f64,
-    address: CellAddress,
+    weights: CellNumbers,
+    /// For each cell, the place of its slot among those. An empty cell has the place after the last.
+    places: Vec<u8>,
 }
 
 impl ActiveCells {
-    pub fn of(base: &RuleBase, stage: &Stage) -> Offer<Self> {
-        let and = base.system.blocks[stage.block].and;
-        let mut is_outside = vec![false; stage.rules.len()];
-        let candidates = candidates(base, stage, &mut is_outside);
-        let (mut tables, mut why_none) = (Vec::new(), "no rule just joins plain terms, under max");
-        let mut is_in_table = vec![false; candidates.len()];
-        for group in &largest_groups(&candidates) {
-            match OutputTable::of(base.system, &candidates, group, and) {
-                Ok(table) => tables.push(table),
-                Err(why) => {
-                    why_none = why;
-                    continue;
+    pub fn of(base: &RuleBase, stage: &Stage, has_soft_floats: bool) -> Offer<Self> {
+        let mut candidates = CellCandidates::default();
+        // For each rule, how many of its conclusions are in no grid.
+        let mut outside = vec![0; base.system.rules.len()];
+        for &rule in &stage.rules {
+            for feed in &base.feeds(rule, StrengthUse::Decide) {
+                outside[rule] += 1;
+                if base.only_raises(rule) {
+                    let output = base.slots.all[feed.slot].output;
+                    candidates.offer(base.system, &base.logic, rule, output, feed.slot.0);
                 }
             }
-            for &candidate in group {
-                is_in_table[candidate] = true;
+        }
+        let (mut tables, mut why_none) = (Vec::new(), "no rule just joins plain terms, under max");
+        for group in &candidates.largest_groups() {
+            match OutputTable::of(base.system, group, has_soft_floats) {
+                Ok(table) => {
+                    tables.push(table);
+                    for candidate in group {
+                        outside[candidate.rule] -= 1;
+                    }
+                }
+                Err(why) => why_none = why,
             }
         }
         require(!tables.is_empty(), why_none)?;
-
-        for index in 0..candidates.len() {
-            is_outside[candidates[index].position] |= !is_in_table[index];
-        }
-        let (mut rest, mut cost) = (Stage { rules: Vec::new(), block: stage.block }, 0);
-        for position in (0..stage.rules.len()).filter_vec(|&position| is_outside[position]) {
-            rest.rules.push(stage.rules[position]);
-            cost += base.atom_count(stage.rules[position]);
-        }
-        require(cost <= MOST_ATOMS_OUTSIDE, "too many rules are in no table")?;
-        cost += tables.iter().sum_of(OutputTable::cost);
-        Ok(Self { tables, rest, cost })
+        let rules = stage.rules.clone().filter_vec(|&rule| outside[rule] > 0);
+        let atoms_outside = rules.iter().sum_of(|&rule| base.atom_count(rule));
+        require(atoms_outside <= MOST_ATOMS_OUTSIDE, "too many rules are in no table")?;
+        Ok(Self { tables, rest: Stage { rules, block: stage.block }, atoms_outside })
     }
 
-    pub fn lower(&self, nodes: &mut StrengthNodes) {
-        AllRules.lower(nodes, &self.rest);
+    /// Its cost, less that of the terms whose formulas it spares.
+    pub fn cost(&self, arithmetic: Arithmetic) -> f64 {
+        let mut cost = arithmetic.of_straight_code(self.atoms_outside);
+        let mut searched = Vec::new();
         for table in &self.tables {
-            table.lower(nodes);
-        }
-    }
-}
-
-/// The conclusions that could be cells. It marks the rules that cannot be in a table, or whose cell
-/// an earlier rule has taken.
-fn candidates(base: &RuleBase, stage: &Stage, is_outside: &mut [bool]) -> Vec<CellCandidate> {
-    let and = base.system.blocks[stage.block].and;
-    let (mut candidates, mut filled) = (Vec::new(), IdListMap::default());
-    for (position, &rule) in stage.rules.iter().enumerate() {
-        let (parts, weight) = base.logic.conjuncts(rule);
-        // Any other product would round differently in another order.
-        let may_reorder = and == TNorm::Min || parts.len() == 2;
-        let address = match CellAddress::of(&base.logic, rule, may_reorder) {
-            Some(address) if base.only_raises(rule) => address,
-            _ => {
-                is_outside[position] = true;
-                continue;
-            }
-        };
-        for feed in &base.feeds(rule, StrengthUse::Decide) {
-            let output = base.slots.all[feed.slot].output;
-            let mut cell = vec![output.0];
-            for axis in 0..address.inputs.len() {
-                cell.push(address.inputs[axis].0);
-                cell.push(address.terms[axis].0);
-            }
-            if filled.count(&cell, &[]) > 1 {
-                is_outside[position] = true;
-            } else {
-                let (slot, address) = (feed.slot, address.clone());
-                candidates.push(CellCandidate { position, output, slot, weight, address });
-            }
-        }
-    }
-    candidates
-}
-
-/// For each output, the most candidates that name the same inputs.
-fn largest_groups(candidates: &[CellCandidate]) -> Vec<Vec<usize>> {
-    let compare = |a: usize, b: usize| {
-        let (a, b) = (&candidates[a], &candidates[b]);
-        a.output.0.cmp(&b.output.0).then(a.address.inputs.cmp(&b.address.inputs))
-    };
-    let mut largest: Vec<Vec<usize>> = Vec::new();
-    for group in &groups(candidates.len(), &compare) {
-        match largest.last_mut() {
-            Some(best) if candidates[best[0]].output == candidates[group[0]].output => {
-                if group.len() >= best.len() {
-                    *best = group.clone();
+            cost += table.cost(arithmetic);
+            for axis in &table.grid.axes {
+                if !searched.contains(&axis.input) {
+                    searched.push(axis.input);
+                    cost -= search_saving(axis, arithmetic);
                 }
             }
-            _ => largest.push(group.clone()),
+        }
+        cost
+    }
+
+    pub fn lower(&self, nodes: &mut StrengthNodes, arithmetic: Arithmetic) {
+        AllRules.lower(nodes, &self.rest);
+        for table in &self.tables {
+            let active = table.grid.locate(nodes.graph, nodes.inputs);
+            let raised = match table.masked_lanes(arithmetic) {
+                Some(lanes) => table.lower_masked(nodes.graph, &active, lanes),
+                None => table.lower_by_places(nodes.graph, &active),
+            };
+            nodes.raise(&table.slots, &raised);
         }
     }
-    largest
 }
 
 impl OutputTable {
-    /// The table of the `candidates` in `group`, which name the same inputs.
-    fn of(
-        system: &System,
-        candidates: &[CellCandidate],
-        group: &[usize],
-        and: TNorm,
-    ) -> Offer<Self> {
-        let addresses = group.iter().map_vec(|&index| &candidates[index].address);
-        let inputs = addresses[0].inputs.clone();
-        require(inputs.len() <= MOST_AXES, TOO_LARGE)?;
-        let (mut axes, mut grid_axes) = (Vec::new(), Vec::new());
-        for (axis, &input) in inputs.iter().enumerate() {
-            let named = addresses.iter().map_vec(|address| address.terms[axis]).distinct();
-            let Some((terms, starts)) = neighbours(system, input, &named) else {
-                return Err("three terms of an input overlap");
-            };
-            axes.push(terms);
-            grid_axes.push((starts, 0));
-        }
-        let Some(layout) = TableLayout::of(&addresses, &axes, AxisOrder::FirstFastest, MOST_CELLS)
-        else {
-            return Err(TOO_LARGE);
-        };
-        for (axis, &stride) in layout.strides.iter().enumerate() {
-            grid_axes[axis].1 = stride;
-        }
-
-        // An empty cell concludes one more slot, which nothing reads.
-        let slots = group.iter().map_vec(|&index| candidates[index].slot).distinct();
-        require(slots.len() <= usize::from(u8::MAX), TOO_LARGE)?;
-        let (mut cells, mut weights) = (Vec::new(), Vec::new());
-        let (mut heaviest, mut has_weights) = (1.0_f64, false);
-        for &cell in &layout.cells {
-            let (slot, weight) = match cell {
+    fn of(system: &System, rules: &[&CellCandidate], has_soft_floats: bool) -> Offer<Self> {
+        let grid = RuleGrid::of(system, rules, has_soft_floats)?;
+        let slots = rules.iter().map_vec(|rule| SlotId(rule.content)).distinct();
+        require(slots.len() <= usize::from(u8::MAX), "a table concludes too many terms")?;
+        let (mut places, mut weights) = (Vec::new(), Vec::new());
+        for &cell in &grid.cells {
+            let (place, weight) = match cell {
                 Some(rule) => {
-                    let CellCandidate { slot, weight, .. } = &candidates[group[rule]];
-                    (slots.partition_point(|other| other.0 < slot.0), *weight)
+                    let CellCandidate { content, weight, .. } = *rules[rule];
+                    (slots.partition_point(|slot| slot.0 < content), weight)
                 }
                 None => (slots.len(), 1.0),
             };
-            cells.push(slot as u8);
+            places.push(place as u8);
             weights.push(weight);
-            heaviest = heaviest.max(weight);
-            has_weights |= weight != 1.0;
         }
-        let weights = if has_weights { weights } else { Vec::new() };
-        let grid = GridTables { axes: grid_axes, cells, weights, and, slots: slots.len() + 1 };
-        Ok(Self { inputs, axes, slots, heaviest, routine: Rc::new(Routine::Grid(grid)) })
+        Ok(Self { weights: grid.numbers(weights, system.precision), grid, slots, places })
     }
 
-    /// Each axis is searched, each of the 2ⁿ active cells is merged, and each slot is read back.
-    fn cost(&self) -> usize {
-        self.axes.iter().sum_of(|terms| 4 + terms.len()) + (7 << self.axes.len()) + self.slots.len()
+    /// The length of a cell's mask, if masks are to be used.
+    fn masked_lanes(&self, arithmetic: Arithmetic) -> Option<usize> {
+        let lanes = self.slots.len().next_multiple_of(LANES);
+        let is_small = lanes * self.places.len() <= MOST_MASK_NUMBERS
+            && lanes / LANES * self.grid.offsets.len() <= MOST_MASKED_QUADS;
+        if arithmetic == Arithmetic::Quads && is_small { Some(lanes) } else { None }
     }
 
-    fn lower(&self, nodes: &mut StrengthNodes) {
-        let inputs = nodes.inputs;
-        let mut arrays = vec![self.inputs.iter().map_vec(|&input| inputs.seen_by_terms[input])];
-        let mut high = 1.0;
-        for axis in 0..self.axes.len() {
-            let all = &inputs.degrees[self.inputs[axis]];
-            let degrees = self.axes[axis].iter().map_vec(|&term| all[term]);
-            high *= nodes.graph.ceiling(&degrees);
-            arrays.push(degrees);
+    /// Whether the later axes may be joined after the max over the earlier ones. That is exact for
+    /// min and product, as in `AllRules`.
+    fn factors(&self) -> bool {
+        matches!(self.grid.and, TNorm::Min | TNorm::Product) && self.weights.is_constant()
+    }
+
+    fn cost(&self, arithmetic: Arithmetic) -> f64 {
+        let (corners, slots) = (self.grid.offsets.len() as f64, self.slots.len() as f64);
+        match self.masked_lanes(arithmetic) {
+            // A corner takes a load, a min and a max for each quad, and each degree is spread.
+            Some(lanes) if self.factors() => {
+                let spread = self.grid.axes.iter().sum_of(|axis| axis.width) as f64;
+                3.5 * corners * (lanes / LANES) as f64 + 2.0 * spread
+            }
+            Some(lanes) => corners * (3.0 * (lanes / LANES) as f64 + 3.0),
+            None => 7.0 * corners + 2.0 * slots,
         }
-        high *= self.heaviest;
-        // Above 1, a product may round up past the product of the bounds, but never to twice that.
-        let bounds = Bounds::new(0.0, if high > 1.0 { 2.0 * high } else { 1.0 });
-        let strengths = nodes.graph.routine(&self.routine, arrays, self.slots.len(), bounds);
-        for (index, &strength) in strengths.iter().enumerate() {
-            nodes.merge(self.slots[index], strength);
+    }
+
+    fn lower_by_places(&self, graph: &mut Graph, active: &ActiveBox) -> Vec<Id> {
+        let weights = self.grid.read(graph, active, &self.weights);
+        let strengths = self.grid.strengths(graph, &active.degrees, &weights);
+        let bounds = Bounds::new(0.0, graph.ceiling(&strengths));
+        let routine = Rc::new(Routine::Grid(GridTables {
+            strides: self.grid.strides.clone(),
+            offsets: self.grid.offsets.clone(),
+            places: self.places.clone(),
+            slots: self.slots.len() + 1,
+        }));
+        graph.routine(&routine, vec![active.numbers.clone(), strengths], self.slots.len(), bounds)
+    }
+
+    fn lower_masked(&self, graph: &mut Graph, active: &ActiveBox, lanes: usize) -> Vec<Id> {
+        let weights = self.grid.read(graph, active, &self.weights);
+        let (firsts, later) = match self.factors() {
+            true => (active.degrees[0].clone(), &active.degrees[1..]),
+            false => (self.grid.strengths(graph, &active.degrees, &weights), &[][..]),
+        };
+        let mut masks = vec![0.0; lanes * self.places.len()];
+        for (cell, &place) in self.places.iter().enumerate() {
+            if usize::from(place) < self.slots.len() {
+                masks[cell * lanes + usize::from(place)] = graph.ceiling(&firsts);
+            }
         }
+        let masks = self.grid.read(graph, active, &self.grid.numbers(masks, graph.precision));
+        let mut rows = strongest_along(graph, &Op::Min, &masks, &firsts, lanes);
+        for degrees in later {
+            rows = strongest_along(graph, &Op::and(self.grid.and), &rows, degrees, lanes);
+        }
+        if self.factors() {
+            rows = graph.pairwise(&Op::Mul, &rows, &vec![weights[0]; lanes]);
+        }
+        rows
     }
 }
 
-/// Sorts terms from left to right, and finds the value at which each pair of neighbours but the
-/// first takes over. It is `None` unless only two neighbours are ever above 0 together.
-fn neighbours(
-    system: &System,
-    input: InputId,
-    terms: &[TermId],
-) -> Option<(Vec<TermId>, Vec<f64>)> {
-    if terms.len() < 2 || terms.len() > MOST_AXIS_TERMS {
-        return None;
-    }
-    let intervals = InputIntervals::of(system, input, 4 * MOST_AXIS_TERMS);
-    let extents = intervals.extents(terms);
-    // The pair (n − 1, n) takes over where term n begins. All terms before the pair must have
-    // ended.
-    let (mut starts, mut ended) = (Vec::new(), 0);
-    for next in 2..extents.len() {
-        ended = ended.max(extents[next - 2].last);
-        if extents[next].first <= ended {
-            return None;
+/// Takes rows of `lanes` nodes, in runs with one row for each of the `degrees`. It joins each row
+/// with its degree, and gives one row for each run: the greatest of them, lane by lane.
+fn strongest_along(
+    graph: &mut Graph,
+    and: &Op,
+    rows: &[Id],
+    degrees: &[Id],
+    lanes: usize,
+) -> Vec<Id> {
+    let mut strongest = Vec::new();
+    for run in rows.chunks(degrees.len() * lanes) {
+        let mut joined = (0..degrees.len()).map_vec(|at| {
+            graph.pairwise(and, &run[at * lanes..][..lanes], &vec![degrees[at]; lanes])
+        });
+        // Pairs are merged from the front and go to the back, which makes a balanced tree.
+        while joined.len() > 1 {
+            let pair = [joined.remove(0), joined.remove(0)];
+            joined.push(graph.pairwise(&Op::Max, &pair[0], &pair[1]));
         }
-        starts.push(intervals.ends(extents[next].first).low);
+        strongest.extend_from_slice(&joined[0]);
     }
-    Some((extents.iter().map_vec(|extent| extent.term), starts))
+    strongest
 }

@@ -96,6 +96,15 @@ impl<'a> StrengthNodes<'a> {
         self.by_slot[slot] = self.graph.call(&merge, &[self.by_slot[slot], strength]);
     }
 
+    /// Raises some slots that merge by max, each to one of the first `strengths`.
+    pub(super) fn raise(&mut self, slots: &[SlotId], strengths: &[Id]) {
+        let before = slots.iter().map_vec(|&slot| self.by_slot[slot]);
+        for (index, &after) in self.graph.pairwise(&Op::Max, &before, strengths).iter().enumerate()
+        {
+            self.by_slot[slots[index]] = after;
+        }
+    }
+
     fn gates(&mut self, gates: &[GateId]) -> Vec<Id> {
         gates.iter().map_vec(|&gate| self.gate(gate))
     }

@@ -51,30 +51,6 @@ impl Quad {
     pub fn at_most(self, other: Self) -> u32 {
         cpu::at_most(self.0, other.0)
     }
-
-    /// Eight lanes, each the greatest of the lanes that `places` send there, or else 0.
-    /// Places 8 to 15 are nowhere.
-    #[inline(always)]
-    pub fn scatter(self, places: [u8; 4]) -> [Self; 2] {
-        static MASKS: [[Quad; 2]; 16] = {
-            let mut masks = [[0u32; 8]; 16];
-            let mut place = 0;
-            while place < 8 {
-                masks[place][place] = u32::MAX;
-                place += 1;
-            }
-            unsafe { transmute::<[[u32; 8]; 16], [[Quad; 2]; 16]>(masks) }
-        };
-        let lanes = self.lanes();
-        let half = |half: usize| {
-            let one = |lane: usize| {
-                let mask = MASKS[usize::from(places[lane] % 16)][half];
-                Self(cpu::and(Self::new([lanes[lane]; 4]).0, mask.0))
-            };
-            one(0).greatest(one(1)).greatest(one(2).greatest(one(3)))
-        };
-        [half(0), half(1)]
-    }
 }
 
 macro_rules! arithmetic {

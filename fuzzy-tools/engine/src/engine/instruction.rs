@@ -241,9 +241,9 @@ fn call<F: Real, const WIDTH: usize, const PARTS: usize>(
                 for (value, &from) in workspace.arguments.iter_mut().zip(arguments) {
                     *value = registers[from as usize][part][lane];
                 }
-                kernel.run(workspace);
+                let found = kernel.run(workspace);
                 for &(item, to) in results {
-                    registers[to as usize][part][lane] = workspace.results[item];
+                    registers[to as usize][part][lane] = found[item];
                 }
             }
         }

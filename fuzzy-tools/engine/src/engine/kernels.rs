@@ -5,6 +5,7 @@
 
 use fuzzy_core::defuzzify::{self, Active};
 use fuzzy_core::math::op;
+use fuzzy_core::rules::{self, Grid};
 use fuzzy_model::formula::Op;
 use fuzzy_model::lists::Collect;
 use fuzzy_plan::graph::Id;
@@ -12,7 +13,7 @@ use fuzzy_plan::routine::{self, Routine, RuntimeCall};
 
 use super::Real;
 use super::tables::{
-    OwnedAggregate, OwnedGrid, OwnedPrograms, OwnedSamples, OwnedSlices, SharedTable, rows,
+    OwnedAggregate, OwnedPrograms, OwnedSamples, OwnedSlices, SharedTable, numbers, rows,
 };
 
 /// The most floats that an operation takes, or that a routine with a fixed number of them gives.
@@ -47,9 +48,12 @@ impl KernelSource<'_> {
             // The bisector keeps the area of each group among the results.
             Routine::Slices(slices) => slices.widths.len(),
             Routine::Activate(..) => arrays[0].len(),
-            Routine::Levels(_)
+            Routine::Pieces(_)
+            | Routine::Window(_)
+            | Routine::Cells(_)
+            | Routine::Levels(_)
             | Routine::Spread(_)
-            | Routine::Rows(_)
+            | Routine::Rows(..)
             | Routine::Sweep(_)
             | Routine::Sample(_) => FEW,
         };
@@ -60,6 +64,16 @@ impl KernelSource<'_> {
 pub enum LoadedKernel<F: 'static> {
     /// This is so little work that a batch is better off without a call for each item.
     Levels(SharedTable<[F; 2]>),
+    /// These two only find a place in a table, from which the machine copies what it needs.
+    Pieces {
+        starts: Vec<F>,
+        rows: Vec<F>,
+        row_length: usize,
+    },
+    Cells {
+        strides: Vec<usize>,
+        values: Vec<F>,
+    },
     Closure(Box<KernelFn<F>>),
 }
 
@@ -75,24 +89,46 @@ impl<F: Real> LoadedKernel<F> {
         })
     }
 
+    /// Runs on the arguments in `space`, and returns the results.
     #[inline]
-    pub fn run(&self, space: &mut Workspace<F>) {
+    pub fn run<'a>(&'a self, space: &'a mut Workspace<F>) -> &'a [F] {
         match self {
+            Self::Pieces { starts, rows, row_length } => {
+                return &rows[rules::interval(starts, space.arguments[0]) * row_length..];
+            }
+            Self::Cells { strides, values } => {
+                return &values[rules::origin(strides, &space.arguments)..];
+            }
             Self::Levels(table) => {
                 let rows = defuzzify::level_rows(table, space.arguments[0]);
                 space.results[..FEW].copy_from_slice(&rows);
             }
             Self::Closure(run) => run(space),
         }
+        &space.results
     }
 
     fn of_routine(routine: &Routine, arrays: &[Vec<Id>]) -> Self {
         // Most routines take `count` strengths first. If they take a slack of ties, it follows.
         let count = arrays[0].len();
         Self::Closure(match routine.call(false) {
-            RuntimeCall::Gather(grid) | RuntimeCall::GatherInQuads(grid) => {
-                gather(grid, &arrays[1..])
+            RuntimeCall::Piece(pieces) | RuntimeCall::PieceInQuads(pieces) => {
+                let (starts, rows) = (numbers(&pieces.starts), numbers(&pieces.rows));
+                return Self::Pieces { starts, rows, row_length: pieces.row_length() };
             }
+            RuntimeCall::Cells(cells) => {
+                return Self::Cells {
+                    strides: cells.strides.clone(),
+                    values: numbers(&cells.values),
+                };
+            }
+            RuntimeCall::Window(width) => {
+                Box::new(move |Workspace { arguments, results, .. }| {
+                    let first = 1 + rules::origin(&[1], arguments);
+                    results[..width].copy_from_slice(&arguments[first..][..width]);
+                })
+            }
+            RuntimeCall::Gather(grid) => gather(grid, count),
             RuntimeCall::RunPrograms(programs) => run_programs(programs, arrays),
             RuntimeCall::Activate(activation, slack) => Box::new(move |space| {
                 space.results[..count].copy_from_slice(&space.arguments[..count]);
@@ -105,12 +141,12 @@ impl<F: Real> LoadedKernel<F> {
                     space.results[0] = defuzzify::spread_at(&table, space.arguments[0])
                 })
             }
-            RuntimeCall::WeighRows(table) => {
-                let (table, variables) = (rows(table), arrays[1].len());
+            RuntimeCall::WeighRows(table, degree) => {
+                let (table, factors) = (rows(table), arrays[1].len());
                 Box::new(move |Workspace { arguments, results, .. }| {
                     let (strengths, rest) = arguments.split_at(count);
-                    let (variables, lift) = (&rest[..variables], rest[variables]);
-                    let sums = defuzzify::weigh_rows(&table, strengths, variables, lift);
+                    let (factors, lift) = (&rest[..factors], rest[factors]);
+                    let sums = defuzzify::weigh_rows(&table, strengths, factors, degree, lift);
                     results[..FEW].copy_from_slice(&sums);
                 })
             }
@@ -221,47 +257,18 @@ fn operation<F: Real>(operation: &Op) -> Box<KernelFn<F>> {
     })
 }
 
-/// The kernel of a grid, given the degrees that it takes of each input.
-fn gather<F: Real>(grid: &routine::GridTables, degrees: &[Vec<Id>]) -> Box<KernelFn<F>> {
-    let kernel = GridKernel {
-        grid: OwnedGrid::new(grid),
-        terms: degrees.iter().map_vec(Vec::len),
-        slots: grid.slots,
-    };
-    match degrees.len() {
-        1 => Box::new(move |space| kernel.run::<1, 2>(space)),
-        2 => Box::new(move |space| kernel.run::<2, 4>(space)),
-        3 => Box::new(move |space| kernel.run::<3, 8>(space)),
-        4 => Box::new(move |space| kernel.run::<4, 16>(space)),
-        5 => Box::new(move |space| kernel.run::<5, 32>(space)),
-        6 => Box::new(move |space| kernel.run::<6, 64>(space)),
-        7 => Box::new(move |space| kernel.run::<7, 128>(space)),
-        _ => unreachable!("the plan makes no grid of more axes"),
-    }
-}
-
-struct GridKernel<F> {
-    grid: OwnedGrid<F>,
-    /// How many terms each input has.
-    terms: Vec<usize>,
-    slots: usize,
-}
-
-impl<F: Real> GridKernel<F> {
-    #[inline]
-    fn run<const AXES: usize, const CORNERS: usize>(&self, space: &mut Workspace<F>) {
-        let (arguments, terms) = (&space.arguments, &self.terms[..AXES]);
-        let (mut inputs, mut degrees, mut start) = ([F::ZERO; AXES], [&[][..]; AXES], AXES);
-        for axis in 0..AXES {
-            (inputs[axis], degrees[axis]) = (arguments[axis], &arguments[start..][..terms[axis]]);
-            start += terms[axis];
+/// The kernel of a grid that takes `axes` numbers.
+fn gather<F: Real>(grid: &routine::GridTables, axes: usize) -> Box<KernelFn<F>> {
+    let routine::GridTables { strides, offsets, places, slots } = grid.clone();
+    Box::new(move |Workspace { arguments, results, .. }| {
+        results[..FEW_SLOTS].fill(F::ZERO);
+        if slots > FEW_SLOTS {
+            results[FEW_SLOTS..slots].fill(F::ZERO);
         }
-        space.results[..FEW_SLOTS].fill(F::ZERO);
-        if self.slots > FEW_SLOTS {
-            space.results[FEW_SLOTS..self.slots].fill(F::ZERO);
-        }
-        self.grid.view().gather_into::<CORNERS>(inputs, degrees, &mut space.results);
-    }
+        let (numbers, strengths) = arguments.split_at(axes);
+        let grid = Grid { strides: &strides, offsets: &offsets, places: &places };
+        grid.gather_into(numbers, &strengths[..offsets.len()], results);
+    })
 }
 
 fn run_programs<F: Real>(

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fuzzy_core::defuzzify::{Aggregate, Dense, DenseLayerIn, Group, LayerIn, Samples, Slices};
 use fuzzy_core::math::Float;
 use fuzzy_core::math::norm::{SNorm, TNorm};
-use fuzzy_core::rules::{FilterIn, Grid, GridAxis, Programs};
+use fuzzy_core::rules::{FilterIn, Programs};
 use fuzzy_core::table::NestedTable;
 use fuzzy_model::lists::Collect;
 use fuzzy_plan::routine;
@@ -50,33 +50,6 @@ pub fn numbers<F: Float>(numbers: &[f64]) -> Vec<F> {
 #[inline(never)]
 pub fn rows<F: Float, const N: usize>(rows: &[[f64; N]]) -> SharedTable<[F; N]> {
     SharedTable(numbers(rows.as_flattened()).as_chunks().0.into())
-}
-
-pub struct OwnedGrid<F> {
-    /// The `starts` and the `stride` of each input.
-    axes: Vec<(Vec<F>, usize)>,
-    cells: Vec<u8>,
-    weights: Vec<F>,
-    and: TNorm,
-}
-
-impl<F: Float> OwnedGrid<F> {
-    pub fn new(
-        routine::GridTables { axes, cells, weights, and, .. }: &routine::GridTables,
-    ) -> Self {
-        let axes = axes.iter().map_vec(|(starts, stride)| (numbers(starts), *stride));
-        Self { axes, cells: cells.clone(), weights: numbers(weights), and: *and }
-    }
-
-    #[inline(always)]
-    pub fn view<const AXES: usize>(&self) -> Grid<'_, F, AXES> {
-        let (own, mut axes) =
-            (&self.axes[..AXES], [const { GridAxis { starts: &[], stride: 0 } }; AXES]);
-        for axis in 0..AXES {
-            axes[axis] = GridAxis { starts: &own[axis].0, stride: own[axis].1 };
-        }
-        Grid { axes, cells: &self.cells, weights: &self.weights, and: self.and }
-    }
 }
 
 type OwnedFilter<F> = FilterIn<SharedTable<F>, SharedTable<[u32; WORDS]>>;

@@ -54,14 +54,15 @@ fn operation(op: &Op) -> f64 {
 /// `fired` is the most layers of the output that can be above 0.
 fn routine(routine: &Routine, arguments: f64, fired: f64) -> f64 {
     match routine {
-        Routine::Grid(grid) => 100.0 + 4.0 * f64::from(1 << grid.axes.len()),
+        Routine::Pieces(_) | Routine::Window(_) | Routine::Cells(_) => 40.0,
+        Routine::Grid(grid) => 20.0 + 4.0 * grid.offsets.len() as f64,
         Routine::Programs(all) => programs(all),
         Routine::Activate(Activation::Highest(count) | Activation::Lowest(count), _) => {
             2.0 * arguments * arguments.min(*count as f64)
         }
         Routine::Activate(..) => 2.0 * arguments,
         Routine::Levels(_) | Routine::Spread(_) => 20.0,
-        Routine::Rows(rows) => 4.0 * rows.len() as f64,
+        Routine::Rows(rows, degree) => (3 + degree) as f64 * rows.len() as f64,
         Routine::Slices(own) => dense(&own.dense, own.point, own.widths.len(), 2.0 * fired),
         Routine::Sample(own) => dense(&own.dense, own.point, own.grid.count.div_ceil(GROUP), fired),
         Routine::Sweep(own) => sweep(own, fired),

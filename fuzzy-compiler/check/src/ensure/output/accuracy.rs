@@ -22,6 +22,7 @@ use crate::ensure::aggregate::{
     Footprint, OUTLINE_TOLERANCE, PROMISED, is_exact, is_plain, is_straight,
 };
 use fuzzy_model::formula::{Bounds, Precision};
+use fuzzy_model::lists::Collect;
 use fuzzy_model::{Combine, OutputId, OutputKind, Point, Range, Sampling, System, Variable};
 
 /// The rounding of a result's own size, in units of ε: ε ÷ 2 each for the claim's limit, the
@@ -119,8 +120,10 @@ impl RoundingModel {
         }
         // In any order, a sum of n products errs by n × ε ÷ 2 of the sum of their sizes, and by at
         // most the least normal float for each that underflows. The divisor of a blend and its
-        // division add as much again. One more covers the products of these errors.
-        let count = (terms.len() + 1) as f64;
+        // division add as much again. One more covers the products of these errors. Where the code
+        // weighs k addends of a term one by one, it has k − 1 more products, and lacks the k − 1
+        // roundings of their sum that the exact result has.
+        let count = (terms.iter().sum_of(|term| 2 * term.addends - 1) + 1) as f64;
         let of_sum = |size: f64| count * (self.unit * size + self.precision.smallest_normal());
         match combine {
             Combine::Highest => Rounding { slack: least_slack, error: 0.0 },
@@ -143,11 +146,12 @@ impl RoundingModel {
     /// are multiples of 2⁻⁴ and their sizes add up to at most 2¹⁶, since all partial sums then fit the
     /// 24 bits of an `f32`. It is what lets a result that lies right on a strict limit refute it.
     pub fn without_rounding(&self, combine: Combine, terms: &[WeightedTerm]) -> Option<f64> {
-        let is_coarse = |own: Bounds| own.low == own.high && (own.low * 16.0).fract() == 0.0;
         let (mut weight, mut total, mut size) = (0.0, 0.0, 0.0);
         for term in terms {
             let (strength, value) = (term.weight.value, term.value.value);
-            if !is_coarse(strength) || !is_coarse(value) || term.reordering != 0.0 {
+            if !(is_coarse(strength) && term.has_coarse_addends && is_coarse(value))
+                || term.reordering != 0.0
+            {
                 return None;
             }
             (weight, total) = (weight + strength.low, total + strength.low * value.low);
@@ -200,6 +204,11 @@ fn is_approximate(system: &System, id: OutputId) -> bool {
         }
     }
     *sampling != Sampling::Exact
+}
+
+/// Whether the bounds hold just one number, and that is a multiple of 2⁻⁴.
+pub fn is_coarse(bounds: Bounds) -> bool {
+    bounds.low == bounds.high && (bounds.low * 16.0).fract() == 0.0
 }
 
 /// The least |x| within the bounds.

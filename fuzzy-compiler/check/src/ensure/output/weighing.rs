@@ -1,13 +1,14 @@
 //! The enclosure of a weighted output: `weighted` for the exact result, and all that floats add to it.
 
+use super::accuracy::is_coarse;
 use super::enclosure::Enclosure;
 use super::gauge::OutputGauge;
 use super::method::{TermValue, ValueFormula};
 use super::weighted::{self, WeightedTerm};
-use crate::domain::{Jet, magnitude};
+use crate::domain::{CircuitStep, Jet, magnitude};
 use fuzzy_model::formula::Bounds;
 use fuzzy_model::lists::Collect;
-use fuzzy_model::{Combine, Range, Variable};
+use fuzzy_model::{Combine, Range, SNorm, Variable};
 
 impl OutputGauge<'_> {
     /// The weight and the value of one root over the last box, which is `spans`.
@@ -25,8 +26,17 @@ impl OutputGauge<'_> {
             Variable::Input(input) => self.strengths.input(input, spans[input]),
             Variable::Output(_) => Jet::rough(Bounds::UNKNOWN),
         };
+        let (node, mut addends, mut has_coarse_addends) = (self.of.roots[root].node, 0, true);
+        if let Some(CircuitStep::Or(SNorm::Sum)) = self.of.circuit.step_at(node) {
+            for &addend in self.of.circuit.operands(node) {
+                addends += usize::from(self.strengths.may_fire(addend));
+                has_coarse_addends &= is_coarse(self.strengths.jet(addend).value);
+            }
+        }
         WeightedTerm {
             weight,
+            addends: addends.max(1),
+            has_coarse_addends,
             value: match &value.formula {
                 ValueFormula::OfVariables(formula) => calculus.formula(formula, &read),
                 ValueFormula::OfOwnStrength(formula) => calculus.formula(formula, &|()| *strength),

@@ -20,6 +20,11 @@ pub struct WeightedTerm {
     pub is_constant: bool,
     /// By how much the generated code's value can differ from `value`, by adding in another order.
     pub reordering: f64,
+    /// The strengths that may be above 0, of those whose sum is `weight`. The generated code may
+    /// weigh each of them by itself.
+    pub addends: usize,
+    /// Whether each of those is one known multiple of 2⁻⁴.
+    pub has_coarse_addends: bool,
 }
 
 /// Σ weight × value ÷ Σ weight, wherever some weight is above 0.

@@ -2,20 +2,24 @@
 //! a weighted mean, or a weighted sum. The methods of `ValueMethod` differ in how they find the
 //! sums.
 
-mod linear_rows;
+mod corner_values;
 mod term_formulas;
+mod term_matrix;
+mod term_rows;
 
 use fuzzy_model::formula::{Bounds, Op};
 use fuzzy_model::lists::{Collect, append};
 use fuzzy_model::{Combine, OutputId, Precision};
 
-use super::crisp::{CrispValue, Defuzzify, Divisor, FiredOutput};
+use super::crisp::{CornerAccess, CrispValue, Defuzzify, Divisor, FiredOutput};
 use super::decision::of_highest;
 use crate::graph::{Formula, Graph, Id, RunningExtremes, WAYS, nan_unless_positive};
-use crate::ladder::{Config, MethodChoice, ValueMethod};
+use crate::inputs::InputNodes;
+use crate::ladder::{Config, MethodChoice, Offer, ValueMethod};
 use crate::rule_base::{Consequent, RuleBase};
-use linear_rows::LinearRows;
+pub use corner_values::CornerValues;
 use term_formulas::TermFormulas;
+use term_rows::TermRows;
 
 /// Lifts the product of a denormal strength and a value back among the normal floats.
 const LIFT: f64 = (1u64 << 30) as f64;
@@ -24,15 +28,16 @@ pub struct WeightedOutput<'a> {
     combine: Combine,
     /// The value of each layer.
     consequents: Vec<Consequent<'a>>,
-    method: ValuePlan,
+    method: ValuePlan<'a>,
 }
 
-enum ValuePlan {
+enum ValuePlan<'a> {
+    CornerValues(&'a CornerValues),
     TermFormulas(TermFormulas),
-    LinearRows(LinearRows),
+    TermRows(TermRows),
 }
 
-/// What both methods compute, over the terms that fired.
+/// What all the methods compute, over the terms that fired.
 struct WeightedSums {
     /// Σ strength × lift
     weight: Id,
@@ -48,16 +53,19 @@ impl<'a> WeightedOutput<'a> {
         config: &Config,
         output: OutputId,
         combine: Combine,
+        corners: &'a Offer<CornerValues>,
     ) -> (Self, MethodChoice) {
         let consequents = base.consequents(output);
         let (found, choice) = config.choose(&ValueMethod::LADDER, &|method| {
             Ok(match method {
+                ValueMethod::CornerValues => match corners {
+                    Ok(corners) => ValuePlan::CornerValues(corners),
+                    Err(why) => return Err(why),
+                },
                 ValueMethod::TermFormulas => {
                     ValuePlan::TermFormulas(TermFormulas::of(base.system)?)
                 }
-                ValueMethod::LinearRows => {
-                    ValuePlan::LinearRows(LinearRows::of(combine, &consequents)?)
-                }
+                ValueMethod::TermRows => ValuePlan::TermRows(TermRows::of(combine, &consequents)?),
             })
         });
         let method = found.unwrap_or(ValuePlan::TermFormulas(TermFormulas));
@@ -72,15 +80,50 @@ impl<'a> WeightedOutput<'a> {
         lift: Id,
     ) -> WeightedSums {
         match &self.method {
+            ValuePlan::CornerValues(method) => {
+                let (corners, beside) = fired.strengths.split_at(method.corners());
+                let own = method.values(graph, fired);
+                let sums = TermFormulas.lower(graph, corners, &own, lift);
+                if beside.is_empty() {
+                    return sums;
+                }
+                // The corners are added up by themselves, since their order must not matter.
+                let more = TermFormulas.lower(graph, beside, values, lift);
+                sums.and(graph, &more)
+            }
             ValuePlan::TermFormulas(method) => method.lower(graph, fired.strengths, values, lift),
-            ValuePlan::LinearRows(method) => method.lower(graph, fired, lift),
+            ValuePlan::TermRows(method) => method.lower(graph, fired, lift),
         }
     }
 }
 
+impl WeightedSums {
+    /// The sums over the terms of both.
+    fn and(&self, graph: &mut Graph, other: &Self) -> Self {
+        let ([low, high], [other_low, other_high]) = (self.extremes, other.extremes);
+        let sums =
+            graph.pairwise(&Op::Add, &[self.weight, self.total], &[other.weight, other.total]);
+        let extremes =
+            [graph.call(&Op::Min, &[low, other_low]), graph.call(&Op::Max, &[high, other_high])];
+        Self { weight: sums[0], total: sums[1], extremes }
+    }
+}
+
 impl Defuzzify for WeightedOutput<'_> {
+    fn own_strengths(
+        &self,
+        graph: &mut Graph,
+        inputs: &InputNodes,
+        access: CornerAccess,
+    ) -> Vec<Id> {
+        match &self.method {
+            ValuePlan::CornerValues(method) => method.strengths(graph, inputs, access),
+            ValuePlan::TermFormulas(_) | ValuePlan::TermRows(_) => Vec::new(),
+        }
+    }
+
     fn lower(&self, graph: &mut Graph, fired: &FiredOutput) -> CrispValue {
-        let strengths = fired.strengths;
+        let strengths = &fired.strengths[fired.strengths.len() - self.consequents.len()..];
         let value = |layer: usize| {
             value(&self.consequents[layer], strengths[layer], fired, graph.precision)
         };
@@ -94,11 +137,15 @@ impl Defuzzify for WeightedOutput<'_> {
                 let one = graph.constant(1.0);
                 self.sums(graph, fired, &values, one).total
             }
-            Combine::Blend if values.len() == 1 => {
+            Combine::Blend if fired.strengths.len() == 1 && values.len() == 1 => {
                 graph.lower(&nan_unless_positive(strengths[0], values[0].clone()))
             }
             Combine::Blend => {
-                let lift = lift(graph, &values);
+                let mut all = values.clone();
+                if let ValuePlan::CornerValues(method) = &self.method {
+                    append(&mut all, method.consequents.iter().map_vec(|own| fired.formula(own)));
+                }
+                let lift = lift(graph, &all);
                 let WeightedSums { weight, total, extremes } =
                     self.sums(graph, fired, &values, lift);
                 // A lift that varies is at most `LIFT`.
@@ -121,7 +168,7 @@ fn value(
     precision: Precision,
 ) -> Formula {
     match consequent {
-        Consequent::Formula(formula) => formula.map(&|variable| (fired.read)(*variable).into()),
+        Consequent::Formula(formula) => fired.formula(formula),
         Consequent::Inverse(shape, within) => {
             shape.inverse(precision, *within, strength.into()).unwrap_or(f64::NAN.into())
         }

@@ -9,7 +9,7 @@
 //! # Limits
 //!
 //! Every formula is computed on every call, and LLVM's time grows much faster than their number. So
-//! this declines past 5,000 operations, and is then used only if `LinearRows` declines too.
+//! this declines past 5,000 operations, and is then used only if `TermRows` declines too.
 
 use fuzzy_model::System;
 use fuzzy_model::formula::Op;

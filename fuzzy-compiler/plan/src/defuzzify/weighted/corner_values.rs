@@ -1,0 +1,212 @@
+//! `CornerValues` weighs only the corners of a grid whose rules add up.
+//!
+//! One call finds the box around the input, and loads the value of each corner from a table. A batch
+//! cannot load by index as quickly as it can compare and select, so it goes by parity. Of an axis's
+//! two live terms, one has an even number and one an odd. The even terms exclude each other, so their
+//! greatest degree is that of the live one, and a few comparisons pick its cells.
+//!
+//! The two ways meet the corners in orders that differ by swapping the ends of some axes. Both add
+//! them up one axis at a time, and a + b = b + a, so the bits are the same.
+//!
+//! # Example
+//!
+//! Five triangles with peaks at 0, 1, 2, 3 and 4 conclude 10, 20, 40, 80 and 160. At 1.25, one call
+//! finds the terms 1 and 2, and gives ¾ × 20 + ¼ × 40 = 25. In a batch, the even terms have the
+//! greatest degree ¼, and as term 2 has begun but not term 4, its value is 40. That is ¼ × 40 + ¾ × 20.
+//!
+//! # Limits
+//!
+//! No more than two terms of an input may overlap, and the values must fit a `TermMatrix`. Other
+//! rules about the output stay in its slots, and are added afterwards.
+
+use fuzzy_model::formula::{Expr, Op};
+use fuzzy_model::lists::Collect;
+use fuzzy_model::logic::Logic;
+use fuzzy_model::{Combine, OutputId, OutputKind, RuleId, SNorm, System, TermId, Variable};
+
+use super::term_matrix::TermMatrix;
+use crate::defuzzify::crisp::{CornerAccess, FiredOutput};
+use crate::graph::{Formula, Graph, Id, joined};
+use crate::grid::{CellCandidate, CellCandidates, CellNumbers, RuleGrid};
+use crate::inputs::InputNodes;
+use crate::ladder::{Config, Offer, ValueMethod, require};
+use crate::rule_base::{Consequent, concludes_directly};
+
+/// Beside more other rules than this, the grid saves little, and `TermRows` may be needed for them.
+const MOST_RULES_OUTSIDE: usize = 128;
+/// All the corners' formulas are written out, so together they may have only this many parts.
+const MOST_CORNER_PARTS: usize = 1024;
+const MOST_TABLE_NUMBERS: usize = 1 << 17;
+
+pub struct CornerValues {
+    grid: RuleGrid,
+    /// An empty cell has the weight 0.
+    weights: CellNumbers,
+    columns: Vec<ValueColumn>,
+    /// The values of the terms that the cells conclude.
+    pub(super) consequents: Vec<Expr<Variable>>,
+    /// The rules of the cells.
+    pub rules: Vec<RuleId>,
+}
+
+/// One part of every cell's value.
+struct ValueColumn {
+    coefficients: CellNumbers,
+    factors: Vec<Expr<Variable>>,
+}
+
+impl CornerValues {
+    /// What this method makes of each output. That decides which slots there are, so it comes first.
+    pub fn of_each(system: &System, logic: &Logic, config: &Config) -> Vec<Offer<Self>> {
+        let mut offers =
+            system.outputs.iter().map_vec(|_| Err("no rule adds to a table of numbers"));
+        if system.is_integer_only || config.is_off(ValueMethod::CornerValues.into()) {
+            return offers;
+        }
+        let (mut candidates, mut concluded) = (CellCandidates::default(), vec![0; offers.len()]);
+        for (id, rule) in RuleId::each(&system.rules) {
+            for (index, conclusion) in rule.conclusions.iter().enumerate() {
+                let (output, term) = (&system.outputs[conclusion.output], conclusion.term);
+                concluded[conclusion.output] += 1;
+                let is_first =
+                    !rule.conclusions[..index].iter().any(|own| own.output == conclusion.output);
+                if let OutputKind::Weighted { combine, .. } = output.kind
+                    && combine != Combine::Highest
+                    && output.merge(term, system.blocks[rule.block].implication) == Some(SNorm::Sum)
+                    && is_first
+                    && conclusion.shape_hedges.is_empty()
+                    && concludes_directly(system, logic, id)
+                {
+                    candidates.offer(system, logic, id, conclusion.output, term.0);
+                }
+            }
+        }
+        for group in &candidates.largest_groups() {
+            let output = group[0].output;
+            offers[output] = match concluded[output] - group.len() {
+                ..=MOST_RULES_OUTSIDE => Self::of(system, output, group, config.has_soft_floats),
+                _ => Err("too many rules are in no table"),
+            };
+        }
+        offers
+    }
+
+    fn of(
+        system: &System,
+        output: OutputId,
+        rules: &[&CellCandidate],
+        has_soft_floats: bool,
+    ) -> Offer<Self> {
+        require(rules.len() > 1 << rules[0].address.inputs.len().min(16), "there are few rules")?;
+        let grid = RuleGrid::of(system, rules, has_soft_floats)?;
+        require(grid.axes.iter().all(|axis| axis.width <= 2), "three terms of an input overlap")?;
+        let terms = rules.iter().map_vec(|rule| rule.content).distinct();
+        let values = terms
+            .iter()
+            .map_vec(|&term| Consequent::of(&system.outputs[output], TermId(term), &[]));
+        let matrix = TermMatrix::of(&values)?;
+        let parts = matrix.columns.len();
+        let is_small = parts * grid.offsets.len() <= MOST_CORNER_PARTS
+            && parts * grid.cells.len() <= MOST_TABLE_NUMBERS;
+        require(
+            is_small && parts <= 2 * rules.len() / grid.offsets.len() * longest(&matrix),
+            "the formulas are too long",
+        )?;
+
+        // An empty cell takes the value of the first rule, so that equal values stay a constant.
+        let rows = grid.cells.iter().map_vec(|cell| {
+            &matrix.rows[terms.partition_point(|&term| term < rules[cell.unwrap_or(0)].content)]
+        });
+        let columns = (0..parts).map_vec(|column| ValueColumn {
+            coefficients: grid.numbers(rows.iter().map_vec(|row| row[column]), system.precision),
+            factors: matrix.columns[column].clone(),
+        });
+        let weights = grid.cells.iter().map_vec(|cell| match *cell {
+            Some(rule) => rules[rule].weight,
+            None => 0.0,
+        });
+        let mut consequents = Vec::new();
+        for value in &values {
+            if let Consequent::Formula(formula) = value {
+                consequents.push(formula.clone());
+            }
+        }
+        let (weights, rules) =
+            (grid.numbers(weights, system.precision), rules.iter().map_vec(|rule| rule.rule));
+        Ok(Self { grid, weights, columns, consequents, rules })
+    }
+
+    pub fn corners(&self) -> usize {
+        self.grid.offsets.len()
+    }
+
+    /// The most operations that `CornerAccess::Selects` takes.
+    pub fn selects(&self) -> usize {
+        let varying =
+            self.columns.iter().sum_of(|own| usize::from(!own.coefficients.is_constant()));
+        self.grid.cells.len() * (varying + usize::from(!self.weights.is_constant()))
+    }
+
+    pub(super) fn strengths(
+        &self,
+        graph: &mut Graph,
+        inputs: &InputNodes,
+        access: CornerAccess,
+    ) -> Vec<Id> {
+        let degrees = match access {
+            CornerAccess::Loads => self.grid.locate(graph, inputs).degrees,
+            CornerAccess::Selects => self.grid.degrees_by_parity(graph, inputs),
+        };
+        let weights = self.read(graph, inputs, access, &self.weights);
+        self.grid.strengths(graph, &degrees, &weights)
+    }
+
+    /// The value of each corner.
+    pub(super) fn values(&self, graph: &mut Graph, fired: &FiredOutput) -> Vec<Formula> {
+        let mut by_corner = vec![Vec::new(); self.corners()];
+        for ValueColumn { coefficients, factors } in &self.columns {
+            let factors = factors.iter().map_vec(|factor| graph.lower(&fired.formula(factor)));
+            // A factor that a term lacks may be infinite, and must not spoil its value.
+            let may_spoil = coefficients.values().contains(&0.0)
+                && !factors.iter().all(|&factor| graph.bounds(factor).is_finite());
+            let read = self.read(graph, fired.inputs, fired.access, coefficients);
+            for (corner, &coefficient) in read.iter().enumerate() {
+                let mut part = Formula::from(coefficient);
+                for &factor in &factors {
+                    part = part * factor;
+                }
+                if may_spoil {
+                    let size = Formula::from(coefficient).then(Op::Abs);
+                    part = Formula::from(0.0).if_less(size, part, 0.0);
+                }
+                by_corner[corner].push(part);
+            }
+        }
+        by_corner.iter().map_vec(|parts| joined(&Op::Add, parts))
+    }
+
+    fn read(
+        &self,
+        graph: &mut Graph,
+        inputs: &InputNodes,
+        access: CornerAccess,
+        table: &CellNumbers,
+    ) -> Vec<Id> {
+        match access {
+            CornerAccess::Loads => {
+                let active = self.grid.locate(graph, inputs);
+                self.grid.read(graph, &active, table)
+            }
+            CornerAccess::Selects => self.grid.select_by_parity(graph, inputs, table),
+        }
+    }
+}
+
+/// The most parts that any one term has.
+fn longest(matrix: &TermMatrix) -> usize {
+    let mut most = 1;
+    for row in &matrix.rows {
+        most = most.max(row.iter().sum_of(|&coefficient| usize::from(coefficient != 0.0)));
+    }
+    most
+}
