@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use fuzzy_model::InputId;
 use fuzzy_model::formula::Op;
 use fuzzy_model::lists::Collect;
 
@@ -20,6 +21,15 @@ pub struct Function {
     pub steps: Vec<FunctionStep>,
     /// The quads, if it uses SIMD.
     pub packing: Option<Packing>,
+    /// A test that comes before the steps. Only a function with quads has one.
+    pub nan_exit: Option<Box<NanExit>>,
+}
+
+/// If any of the `inputs` is NaN, a call gives the results of `instead` at once. The CPU predicts
+/// that branch, so the usual call neither waits for the test nor selects by it.
+pub struct NanExit {
+    pub inputs: Vec<InputId>,
+    pub instead: Function,
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +67,7 @@ pub enum Operand {
 impl Function {
     pub fn new(graph: Graph, results: Vec<Vec<Id>>) -> Self {
         let steps = graph.needed(&results.concat()).into_iter().map_vec(FunctionStep::Node);
-        Self { graph, results, steps, packing: None }
+        Self { graph, results, steps, packing: None, nan_exit: None }
     }
 
     /// The nodes that it computes alone, in order.
@@ -118,6 +128,10 @@ impl Function {
 
 impl Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(exit) = &self.nan_exit {
+            let inputs = exit.inputs.iter().map_vec(|input| format!("x{}", input.0));
+            write!(f, "  if NaN in {}\n{}  else\n", inputs.join(" "), exit.instead)?;
+        }
         for step in &self.steps {
             match (*step, &self.packing) {
                 (FunctionStep::Node(id), _) => match self.graph.node(id) {

@@ -41,7 +41,7 @@ use std::fmt::{self, Display};
 
 use fuzzy_model::{Guard, System};
 
-pub use function::{Function, FunctionStep, Operand};
+pub use function::{Function, FunctionStep, NanExit, Operand};
 use graph::Node;
 pub use ladder::{AggregateMethod, Config, Method, MethodChoice, RuleMethod, ValueMethod};
 use planner::Planner;

@@ -5,7 +5,7 @@ use fuzzy_model::logic::Logic;
 use fuzzy_model::schedule::Stage;
 use fuzzy_model::{Guard, OutputId, Precision, System, SystemTies};
 
-use crate::defuzzify::{CornerAccess, CornerValues, Defuzzifiers};
+use crate::defuzzify::{CornerAccess, CornerValues, Defuzzifiers, FunctionStyle};
 use crate::function::Function;
 use crate::graph::{Graph, Id, Node};
 use crate::inputs::InputNodes;
@@ -169,7 +169,9 @@ impl ChosenMethods<'_> {
             }
             let selects = self.planner.grids().iter().sum_of(|grid| grid.selects());
             require(selects <= MOST_STRAIGHT_OPERATIONS, "there are too many cells")?;
-            let function = self.scalar(&self.all_rules, self.unrolls, CornerAccess::Selects);
+            let style =
+                FunctionStyle { unrolls: self.unrolls, access: CornerAccess::Selects, tested: &[] };
+            let function = self.scalar(&self.all_rules, style);
             let loops = |node: &Node| match node {
                 Node::Routine(routine, _) => !routine.is_straight_line(),
                 _ => false,
@@ -186,7 +188,8 @@ impl ChosenMethods<'_> {
 
     /// The function for one call without SIMD.
     pub fn single(&self) -> Function {
-        self.scalar(self.quickest_rules(Arithmetic::Scalars), false, CornerAccess::Loads)
+        let style = FunctionStyle { unrolls: false, access: CornerAccess::Loads, tested: &[] };
+        self.scalar(self.quickest_rules(Arithmetic::Scalars), style)
     }
 
     /// The function for one call with SIMD: `Method::Quads`.
@@ -195,13 +198,15 @@ impl ChosenMethods<'_> {
             let precision = self.planner.base.system.precision;
             require(precision == Precision::Single, "a register holds only two `f64`s")?;
             let RuleGraph { graph, inputs, by_slot, .. } = self.quickest_rules(Arithmetic::Quads);
-            quads::pack(self.with_outputs(
-                graph.clone(),
-                inputs,
-                by_slot,
-                self.unrolls,
-                CornerAccess::Loads,
-            ))
+            let nan_exit = self.defuzzifiers.nan_exit(graph, inputs, self.guards);
+            let tested = match &nan_exit {
+                Some(exit) => &exit.inputs[..],
+                None => &[],
+            };
+            let style =
+                FunctionStyle { unrolls: self.unrolls, access: CornerAccess::Loads, tested };
+            let function = self.with_outputs(graph.clone(), inputs, by_slot, style);
+            quads::pack(Function { nan_exit: nan_exit.map(Box::new), ..function })
         })
     }
 
@@ -223,15 +228,15 @@ impl ChosenMethods<'_> {
     }
 
     /// A function without quads. It clamps each slot in place of each term, if that is less work.
-    fn scalar(&self, rules: &RuleGraph, unrolls: bool, access: CornerAccess) -> Function {
+    fn scalar(&self, rules: &RuleGraph, style: FunctionStyle) -> Function {
         let mut graph = rules.graph.clone();
         if graph.size() <= MOST_STRAIGHT_OPERATIONS {
             let late = graph.clamped_last(&rules.by_slot);
             if graph.needed(&late).len() < graph.needed(&rules.by_slot).len() {
-                return self.with_outputs(graph, &rules.inputs, &late, unrolls, access);
+                return self.with_outputs(graph, &rules.inputs, &late, style);
             }
         }
-        self.with_outputs(graph, &rules.inputs, &rules.by_slot, unrolls, access)
+        self.with_outputs(graph, &rules.inputs, &rules.by_slot, style)
     }
 
     fn with_outputs(
@@ -239,11 +244,9 @@ impl ChosenMethods<'_> {
         mut graph: Graph,
         inputs: &InputNodes,
         by_slot: &[Id],
-        unrolls: bool,
-        access: CornerAccess,
+        style: FunctionStyle,
     ) -> Function {
-        let outputs =
-            self.defuzzifiers.lower(&mut graph, inputs, by_slot, self.guards, unrolls, access);
+        let outputs = self.defuzzifiers.lower(&mut graph, inputs, by_slot, self.guards, style);
         Function::new(graph, vec![outputs])
     }
 }

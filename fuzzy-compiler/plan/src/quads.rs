@@ -48,7 +48,9 @@ struct QuadPacker<'a> {
 }
 
 /// The same function with quads, unless it has no use for any.
-pub fn pack(Function { mut graph, results, steps: scalar, .. }: Function) -> Offer<Function> {
+pub fn pack(
+    Function { mut graph, results, steps: scalar, nan_exit, .. }: Function,
+) -> Offer<Function> {
     let zero = graph.constant(0.0);
     let count = graph.node_count();
     let mut is_needed = vec![false; count];
@@ -83,7 +85,7 @@ pub fn pack(Function { mut graph, results, steps: scalar, .. }: Function) -> Off
     let steps = packer.needed_steps(&results.concat());
     require(steps.iter().any(|step| step.node().is_none()), "no work is alike")?;
     let packing = Some(packer.packing);
-    Ok(Function { graph, results, steps, packing })
+    Ok(Function { graph, results, steps, packing, nan_exit })
 }
 
 impl QuadPacker<'_> {

@@ -54,6 +54,11 @@ impl BodyPrinter<'_> {
             }
         }
         let mut code = String::new();
+        if let Some(exit) = &self.function.nan_exit {
+            let tested = list(exit.inputs.iter().map_vec(|input| format!("x[{}]", input.0)));
+            let instead = body(&exit.instead, self.statics, false, has_margin);
+            _ = writeln!(code, "if op::rarely_has_nan([{tested}]) {{ return {{ {instead} }}; }}");
+        }
         // A `let` declares as few names as it can, since type checking revisits each name that has
         // no value yet.
         for group in computed.chunks(computed.len().div_ceil(MOST_LETS).max(1)) {
@@ -89,7 +94,12 @@ impl BodyPrinter<'_> {
                 let quad = &packing?.quads[id];
                 let operands = list(quad.operands.iter().map_vec(|operand| match operand {
                     Operand::Quad(other) => format!("q{}", other.0),
-                    Operand::Lanes(ids) => format!("Quad::new({})", self.array(ids)),
+                    Operand::Lanes(ids) => match self.function.home(ids[0]) {
+                        Some((home, lane)) if *ids == [ids[0]; 4] => {
+                            format!("q{}.spread({lane})", home.0)
+                        }
+                        _ => format!("Quad::new({})", self.array(ids)),
+                    },
                 }));
                 return Some((format!("q{}", id.0), self.call(&quad.op, &operands)));
             }

@@ -57,7 +57,14 @@ impl Statics {
             format!("[rt::defuzzify::{function}({ties} &{tables}, &{first}, {space})]")
         };
         match routine.call(has_quads) {
-            Piece(_) | PieceInQuads(_) => format!("rt::rules::{function}({tables}, {first}[0])"),
+            Piece(pieces) | PieceInQuads(pieces) => {
+                let (mut rows, count) = (pieces.rows.clone(), pieces.starts.len() + 1);
+                if has_quads {
+                    rows.resize(count.next_power_of_two() * pieces.row_length(), 0.0);
+                }
+                let rows = self.rows(&rows, pieces.row_length());
+                format!("rt::rules::{function}(&{tables}, &{rows}, {first}[0])")
+            }
             Window(width) => {
                 format!("*rt::rules::{function}::<F, F, {width}>(&{}, &[1], &{first})", arrays[1])
             }
@@ -105,10 +112,7 @@ impl Statics {
             return known.clone();
         }
         let tables = match routine {
-            Routine::Pieces(pieces) => {
-                let rows = self.rows(&pieces.rows, pieces.row_length());
-                format!("&{}, &{rows}", self.numbers(&pieces.starts))
-            }
+            Routine::Pieces(pieces) => self.numbers(&pieces.starts),
             Routine::Window(_) => String::new(),
             Routine::Cells(CellTables { strides, values, .. }) => {
                 let values = format!("[F; {}] = {}", values.len(), self.numbers(values));

@@ -67,6 +67,27 @@ pub fn if_rarely_nan<F: Float>(a: F, b: F, then: F, otherwise: F) -> F {
     if a.partial_cmp(&b).is_none() { rarely(then) } else { otherwise }
 }
 
+/// Whether any is NaN, as a branch that is laid out for the answer no.
+#[inline(always)]
+pub fn rarely_has_nan<F: Float, const N: usize>(values: [F; N]) -> bool {
+    #[cold]
+    #[inline]
+    fn rarely() -> bool {
+        // This keeps the branch from becoming a select.
+        core::hint::black_box(());
+        true
+    }
+    let mut at = 0;
+    while at < N {
+        // One comparison tests two values.
+        if values[at].partial_cmp(&values[N.min(at + 2) - 1]).is_none() {
+            return rarely();
+        }
+        at += 2;
+    }
+    false
+}
+
 // libm is plain Rust, so unlike the platform's library it gives the same bits everywhere.
 // Working in f64 keeps an f32 result correct to its last digit.
 macro_rules! from_libm {

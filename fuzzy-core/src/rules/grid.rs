@@ -77,7 +77,8 @@ impl Grid<'_> {
 crate::if_quads! {{
     use crate::math::Quad;
 
-    /// `piece`, which tests four starts at once.
+    /// `piece`, which tests four starts at once. If the rows are filled up to a power of two, the
+    /// optimiser can see that the index is in bounds.
     #[inline(always)]
     pub fn piece_in_quads<'a, const N: usize>(
         starts: &[f32],
@@ -87,13 +88,12 @@ crate::if_quads! {{
         if starts.len() < 2 || starts.len() >= 32 {
             return piece(starts, rows, x);
         }
-        let mut reached = 0;
+        let mut ahead = 1 << starts.len();
         for (quad, starts) in starts.chunks(4).enumerate() {
-            let start = |lane: usize| starts.get(lane).copied().unwrap_or(f32::NAN);
-            let starts = Quad::new([start(0), start(1), start(2), start(3)]);
-            reached |= starts.at_most(Quad::new([x; 4])) << (4 * quad);
+            let last = |lane: usize| starts.get(lane).map_or(f32::NAN, |start| start.next_down());
+            let lasts = Quad::new([last(0), last(1), last(2), last(3)]);
+            ahead |= Quad::new([x; 4]).at_most(lasts) << (4 * quad);
         }
-        // The extra bit shows the optimiser that the index is in bounds.
-        &rows[(!reached | 1 << starts.len()).trailing_zeros() as usize]
+        &rows[ahead.trailing_zeros() as usize % rows.len()]
     }
 } {}}

@@ -1,7 +1,7 @@
 //! What every method for an output is given, and what it gives.
 
 use fuzzy_model::formula::{Expr, Op};
-use fuzzy_model::{Output, Ties, Variable};
+use fuzzy_model::{Output, OutputId, Ties, Variable};
 
 use crate::graph::{Formula, Graph, Id};
 use crate::inputs::InputNodes;
@@ -14,6 +14,11 @@ pub trait Defuzzify {
     /// The strengths that it finds by itself, from the inputs. They come before those of its slots.
     fn own_strengths(&self, _: &mut Graph, _: &InputNodes, _: CornerAccess) -> Vec<Id> {
         Vec::new()
+    }
+
+    /// Outputs that give the same answer here are computed alike, and can share registers.
+    fn first_sibling(&self) -> Option<OutputId> {
+        None
     }
 
     /// The operations that its loop takes as straight-line code. It is 0 if there is no such form.

@@ -37,6 +37,23 @@ pub fn apply(
     if let Some(on_nan) = on_nan {
         value = unless_nan(graph, &fields, on_nan, value);
     }
+    as_field(graph, system, output, value)
+}
+
+/// The node of an output's field when an input that it depends on is NaN.
+pub fn after_nan(graph: &mut Graph, system: &System, index: OutputId) -> Id {
+    let output = &system.outputs[index];
+    let mut value = default(graph, output, index);
+    if let Some(on_nan) = output.on_nan {
+        value = graph.constant(on_nan);
+    } else if let Some(lock) = output.lock {
+        value = graph.lower(&held(value, lock.low, lock.high));
+    }
+    as_field(graph, system, output, value)
+}
+
+/// Rounds the value of an integer output.
+fn as_field(graph: &mut Graph, system: &System, output: &Output, mut value: Id) -> Id {
     let Some(integer) = output.integer else { return value };
     if !matches!(output.default, Some(Fallback::None)) {
         let instead = graph.constant(output.whole_in_place_of_nan());

@@ -38,8 +38,9 @@ mod slicing;
 
 use fuzzy_model::formula::Op;
 use fuzzy_model::lists::Collect;
-use fuzzy_model::{Guard, OutputId, OutputKind, SystemTies, Variable};
+use fuzzy_model::{Guard, InputId, OutputId, OutputKind, SystemTies, Variable};
 
+use crate::function::{Function, NanExit};
 use crate::graph::{Graph, Id, nan_unless_positive};
 use crate::inputs::InputNodes;
 use crate::ladder::{AggregateMethod, Config, MethodChoice, Offer};
@@ -67,6 +68,16 @@ pub struct Defuzzifiers<'a> {
     base: &'a RuleBase<'a>,
     ties: &'a SystemTies,
     by_output: Vec<Box<dyn Defuzzify + 'a>>,
+}
+
+/// How one function computes its outputs. None of this changes a result.
+#[derive(Clone, Copy)]
+pub struct FunctionStyle<'a> {
+    /// Whether to write out a loop as straight-line code, where that can be done.
+    pub unrolls: bool,
+    pub access: CornerAccess,
+    /// The inputs, ascending, that an early exit has found not to be NaN.
+    pub tested: &'a [InputId],
 }
 
 /// What a method makes of an aggregate.
@@ -143,6 +154,35 @@ impl<'a> Defuzzifiers<'a> {
         self.by_output.iter().sum_of(|method| method.unrolled_operations())
     }
 
+    /// The early exit for the inputs that every output depends on, if any of them can be NaN.
+    pub fn nan_exit(
+        &self,
+        graph: &Graph,
+        inputs: &InputNodes,
+        guards: &[Guard],
+    ) -> Option<NanExit> {
+        let system = self.base.system;
+        let (dependencies, mut readers) = (system.dependencies(), vec![0; system.inputs.len()]);
+        for output in OutputId::all(system.outputs.len()) {
+            if !system.follows_on_nan(output) {
+                for &input in &dependencies[output] {
+                    readers[input] += 1;
+                }
+            }
+        }
+        let inputs = InputId::all(readers.len()).filter_vec(|&input| {
+            readers[input] == system.outputs.len() && graph.bounds(inputs.fields[input]).maybe_nan
+        });
+        let mut graph = Graph::new(graph.precision);
+        let mut values = OutputId::all(system.outputs.len())
+            .map_vec(|output| fallbacks::after_nan(&mut graph, system, output));
+        if !guards.is_empty() {
+            values.push(graph.constant(0.0));
+        }
+        let instead = Function::new(graph, vec![values]);
+        if inputs.is_empty() { None } else { Some(NanExit { inputs, instead }) }
+    }
+
     /// The value of each output, with its default applied if that is a number. If there are
     /// `guards`, their least margin follows.
     pub fn lower(
@@ -151,17 +191,18 @@ impl<'a> Defuzzifiers<'a> {
         inputs: &InputNodes,
         by_slot: &[Id],
         guards: &[Guard],
-        unrolls: bool,
-        access: CornerAccess,
+        style: FunctionStyle,
     ) -> Vec<Id> {
         let (system, slots) = (self.base.system, &self.base.slots);
         let nodes_of = |slots: &[SlotId]| slots.iter().map_vec(|&slot| by_slot[slot]);
         let mut values = vec![graph.constant(f64::NAN); system.outputs.len()];
         let (dependencies, mut margins) = (system.dependencies(), Vec::new());
+        let FunctionStyle { unrolls, access, tested } = style;
+        let mut families = vec![None; values.len()];
         for &index in &system.output_order() {
             let own = self.by_output[index].own_strengths(graph, inputs, access);
             let strengths = &[own, nodes_of(&slots.layers[index])].concat();
-            let output = &system.outputs[index];
+            let (output, start) = (&system.outputs[index], Id(graph.node_count()));
             let fired = FiredOutput {
                 output,
                 ties: self.ties.by_output[index],
@@ -181,6 +222,9 @@ impl<'a> Defuzzifiers<'a> {
                 self.by_output[index].lower(graph, &fired)
             };
 
+            if let Some(first) = self.by_output[index].first_sibling() {
+                families[first].get_or_insert((start, Vec::new())).1.push(crisp.value);
+            }
             let mut value = crisp.value;
             if output.default.is_some() && !crisp.is_nan_when_empty {
                 let strongest = graph.extreme(&Op::Max, strengths);
@@ -189,13 +233,18 @@ impl<'a> Defuzzifiers<'a> {
             let mut fields = Vec::new();
             if !system.follows_on_nan(index) {
                 for &input in &dependencies[index] {
-                    fields.push(inputs.fields[input]);
+                    if tested.binary_search(&input).is_err() {
+                        fields.push(inputs.fields[input]);
+                    }
                 }
             }
             values[index] = fallbacks::apply(graph, system, index, value, fields);
             if let Some(guard) = guards.iter().find(|guard| guard.output == index) {
                 margins.push(crisp.margin(graph, strengths, guard.least_strength));
             }
+        }
+        for (start, results) in families.iter().flatten() {
+            graph.bundle_alike(*start, results);
         }
         if !margins.is_empty() {
             values.push(graph.extreme(&Op::Min, &margins));

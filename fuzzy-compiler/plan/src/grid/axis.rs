@@ -22,7 +22,9 @@ pub struct GridAxis {
     pub begins: Vec<f64>,
     /// Terms that hold together are always among this many neighbours.
     pub width: usize,
-    /// How those are found, unless they are all of the terms.
+    /// At every value, some term has at least this degree. It is 0 where that is not known.
+    pub least_strongest: f64,
+    /// How the neighbours are found, unless they are all of the terms.
     search: Option<PieceSearch>,
 }
 
@@ -70,10 +72,17 @@ impl GridAxis {
             };
             terms.push(AxisTerm { support: Range { low, high }, trapezoid });
         }
-        let mut search = None;
+        let (mut search, mut least_strongest) = (None, 0.0);
         if width < terms.len() {
             let pieces = pieces::cut(system.precision, &terms, width, intervals.covered);
             let covered = intervals.covered;
+            least_strongest = (0..pieces.len()).min_of(1.0, |at| {
+                let end = match pieces.get(at + 1) {
+                    Some(next) => system.precision.next_down(next.start),
+                    None => covered.high,
+                };
+                pieces[at].least_strongest(system.precision, end)
+            });
             search = Some(PieceSearch::new(system.precision, &pieces, covered, has_soft_floats));
         }
         let begins = terms.iter().map_vec(|term| term.support.low);
@@ -82,6 +91,7 @@ impl GridAxis {
             terms: extents.iter().map_vec(|extent| extent.term),
             begins,
             width,
+            least_strongest,
             search,
         })
     }

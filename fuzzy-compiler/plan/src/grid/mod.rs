@@ -62,7 +62,7 @@ pub struct ActiveBox {
 /// Some numbers for each cell of a grid.
 pub struct CellNumbers {
     /// How many each cell has.
-    width: usize,
+    pub width: usize,
     bounds: Bounds,
     routine: Rc<Routine>,
 }
@@ -96,6 +96,17 @@ impl RuleGrid {
             }
         }
         Ok(Self { axes, and: rules[0].and, cells: layout.cells, strides, offsets })
+    }
+
+    /// Whether another grid has the same cells, and joins their terms in the same way.
+    pub fn has_axes_of(&self, other: &Self) -> bool {
+        let is_same = |at: usize| {
+            self.axes[at].input == other.axes[at].input
+                && self.axes[at].terms == other.axes[at].terms
+        };
+        self.and == other.and
+            && self.axes.len() == other.axes.len()
+            && (0..self.axes.len()).all(is_same)
     }
 
     /// Finds the box. Grids with like axes share this work, since equal nodes are one.

@@ -24,14 +24,15 @@ impl RuleGrid {
         })
     }
 
-    /// The number of each corner, from a table with one for each cell.
+    /// One of the numbers of each corner: the one in `lane`.
     pub fn select_by_parity(
         &self,
         graph: &mut Graph,
         inputs: &InputNodes,
         table: &CellNumbers,
+        lane: usize,
     ) -> Vec<Id> {
-        let mut cells = table.values().iter().map_vec(|&value| graph.constant(value));
+        let mut cells = table.values().chunks(table.width).map_vec(|own| graph.constant(own[lane]));
         // Each turn narrows one axis to its width. `stride` is the size of those before it.
         let mut stride = 1;
         for axis in &self.axes {

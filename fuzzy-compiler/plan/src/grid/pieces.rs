@@ -11,6 +11,7 @@
 
 use fuzzy_model::formula::polyline::{self, Trapezoid};
 use fuzzy_model::formula::{Expr, Op};
+use fuzzy_model::lists::Collect;
 use fuzzy_model::{Curve, Precision, Range, Shape};
 
 pub struct AxisPiece {
@@ -57,6 +58,19 @@ impl TermSide {
     pub fn at(self, precision: Precision, x: f64) -> f64 {
         let arguments = [Expr::X, self.foot.into(), self.top.into(), self.slope.into()];
         Expr::call(Op::Ramp, arguments).at(precision, x)
+    }
+}
+
+impl AxisPiece {
+    /// A degree that one of its terms reaches at every value from its start to `end`. A side is
+    /// monotone, so over either half of the piece it is least at an end of that half.
+    pub fn least_strongest(&self, precision: Precision, end: f64) -> f64 {
+        let middle = self.start.max(-precision.largest()).midpoint(end.min(precision.largest()));
+        [self.start, end].iter().min_of(1.0, |&outer| {
+            self.sides.iter().max_of(0.0, |side| {
+                side.at(precision, outer).min(side.at(precision, middle)) * side.height
+            })
+        })
     }
 }
 

@@ -24,7 +24,7 @@ use fuzzy_model::schedule::Stage;
 use fuzzy_model::{System, TNorm};
 
 use super::all_rules::AllRules;
-use super::cost::{Arithmetic, search_saving};
+use super::cost::{Arithmetic, WAIT_FOR_LOADS, search_saving};
 use super::strengths::StrengthNodes;
 use crate::function::LANES;
 use crate::graph::{Graph, Id};
@@ -91,7 +91,7 @@ impl ActiveCells {
 
     /// Its cost, less that of the terms whose formulas it spares.
     pub fn cost(&self, arithmetic: Arithmetic) -> f64 {
-        let mut cost = arithmetic.of_straight_code(self.atoms_outside);
+        let mut cost = WAIT_FOR_LOADS + arithmetic.of_straight_code(self.atoms_outside);
         let mut searched = Vec::new();
         for table in &self.tables {
             cost += table.cost(arithmetic);

@@ -4,6 +4,9 @@
 use crate::function::LANES;
 use crate::grid::GridAxis;
 
+/// A search and the loads after it keep the rest of the call waiting.
+pub const WAIT_FOR_LOADS: f64 = 15.0;
+
 /// How a function for one call computes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arithmetic {

@@ -73,8 +73,7 @@ impl StagePlan {
                         || Ok(Rc::new(ActiveCells::of(base, stage, config.has_soft_floats)?));
                     let cells: &Offer<Rc<ActiveCells>> = cells.get_or_init(made);
                     let cells = cells.clone()?;
-                    let bias: f64 = std::env::var("BIAS").map_or(1.0, |text| text.parse().unwrap());
-                    pays(cells.cost(arithmetic), bias * arithmetic.of_straight_code(operations))?;
+                    pays(cells.cost(arithmetic), arithmetic.of_straight_code(operations))?;
                     Ok(Self::ActiveCells(cells, arithmetic))
                 }
                 RuleMethod::FilteredRules => {

@@ -46,6 +46,13 @@ impl Quad {
         unsafe { transmute::<Self, [f32; 4]>(self) }
     }
 
+    /// One lane in all four. Going through `lanes` would let LLVM redo that lane's work as a scalar,
+    /// and turn its selects into branches.
+    #[inline(always)]
+    pub fn spread(self, lane: usize) -> Self {
+        Self(cpu::spread(self.0, lane))
+    }
+
     /// A bit for each lane that is at most `other`'s.
     #[inline]
     pub fn at_most(self, other: Self) -> u32 {

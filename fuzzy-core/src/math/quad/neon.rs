@@ -24,6 +24,11 @@ instructions! {
     exponent(a) = vcvtq_f32_u32(vshrq_n_u32::<23>(bits(a)));
 }
 
+#[inline(always)]
+pub fn spread(a: Register, lane: usize) -> Register {
+unsafe {match lane {0 => vdupq_laneq_f32::<0>(a),1 => vdupq_laneq_f32::<1>(a),2 => vdupq_laneq_f32::<2>(a),_ => vdupq_laneq_f32::<3>(a),}}
+}
+
 #[inline]
 pub fn at_most(a: Register, b: Register) -> u32 {
     let places = super::Quad::new([1, 2, 4, 8].map(f32::from_bits)).0;

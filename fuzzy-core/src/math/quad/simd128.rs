@@ -24,6 +24,11 @@ instructions! {
     exponent(a) = f32x4_convert_i32x4(u32x4_shr(a, 23));
 }
 
+#[inline(always)]
+pub fn spread(a: Register, lane: usize) -> Register {
+match lane {0 => i32x4_shuffle::<0, 0, 0, 0>(a, a),1 => i32x4_shuffle::<1, 1, 1, 1>(a, a),2 => i32x4_shuffle::<2, 2, 2, 2>(a, a),_ => i32x4_shuffle::<3, 3, 3, 3>(a, a),}
+}
+
 #[inline]
 pub fn at_most(a: Register, b: Register) -> u32 {
     u32x4_bitmask(f32x4_le(a, b)).into()

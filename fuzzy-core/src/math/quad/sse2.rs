@@ -22,6 +22,11 @@ instructions! {
     exponent(a) = _mm_cvtepi32_ps(_mm_srli_epi32::<23>(_mm_castps_si128(a)));
 }
 
+#[inline(always)]
+pub fn spread(a: Register, lane: usize) -> Register {
+unsafe {match lane {0 => _mm_shuffle_ps::<0x00>(a, a),1 => _mm_shuffle_ps::<0x55>(a, a),2 => _mm_shuffle_ps::<0xaa>(a, a),_ => _mm_shuffle_ps::<0xff>(a, a),}}
+}
+
 #[inline]
 pub fn at_most(a: Register, b: Register) -> u32 {
     unsafe { _mm_movemask_ps(_mm_cmple_ps(a, b)) as u32 }

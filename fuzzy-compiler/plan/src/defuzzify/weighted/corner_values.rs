@@ -19,13 +19,18 @@
 //! No more than two terms of an input may overlap, and the values must fit a `TermMatrix`. Other
 //! rules about the output stay in its slots, and are added afterwards.
 
+use std::rc::Rc;
+
 use fuzzy_model::formula::{Expr, Op};
 use fuzzy_model::lists::Collect;
 use fuzzy_model::logic::Logic;
-use fuzzy_model::{Combine, OutputId, OutputKind, RuleId, SNorm, System, TermId, Variable};
+use fuzzy_model::{
+    Combine, OutputId, OutputKind, Precision, RuleId, SNorm, System, TNorm, TermId, Variable,
+};
 
 use super::term_matrix::TermMatrix;
 use crate::defuzzify::crisp::{CornerAccess, FiredOutput};
+use crate::function::LANES;
 use crate::graph::{Formula, Graph, Id, joined};
 use crate::grid::{CellCandidate, CellCandidates, CellNumbers, RuleGrid};
 use crate::inputs::InputNodes;
@@ -47,11 +52,17 @@ pub struct CornerValues {
     pub(super) consequents: Vec<Expr<Variable>>,
     /// The rules of the cells.
     pub rules: Vec<RuleId>,
+    /// Whether the formula of another output reads this one.
+    pub(super) is_read: bool,
+    /// The first output of those that share a table with it.
+    pub first_sibling: OutputId,
 }
 
 /// One part of every cell's value.
 struct ValueColumn {
-    coefficients: CellNumbers,
+    /// Several outputs may share this table. `lane` says which of a cell's numbers is this one's.
+    coefficients: Rc<CellNumbers>,
+    lane: usize,
     factors: Vec<Expr<Variable>>,
 }
 
@@ -88,6 +99,16 @@ impl CornerValues {
                 _ => Err("too many rules are in no table"),
             };
         }
+        for output in &system.outputs {
+            for variable in &output.values_read() {
+                if let Variable::Output(read) = *variable
+                    && let Ok(own) = &mut offers[read]
+                {
+                    own.is_read = true;
+                }
+            }
+        }
+        share_tables(&mut offers, system.precision);
         offers
     }
 
@@ -108,17 +129,21 @@ impl CornerValues {
         let parts = matrix.columns.len();
         let is_small = parts * grid.offsets.len() <= MOST_CORNER_PARTS
             && parts * grid.cells.len() <= MOST_TABLE_NUMBERS;
-        require(
-            is_small && parts <= 2 * rules.len() / grid.offsets.len() * longest(&matrix),
-            "the formulas are too long",
-        )?;
+        require(is_small, "the formulas are too long")?;
+        // Every corner computes every part, which pays only if the terms have most parts in common.
+        let written =
+            matrix.rows.iter().sum_of(|row| 1 + row.iter().sum_of(|&own| usize::from(own != 0.0)));
+        require((parts - 1) * grid.offsets.len() <= 2 * written, "the terms are not alike")?;
 
         // An empty cell takes the value of the first rule, so that equal values stay a constant.
         let rows = grid.cells.iter().map_vec(|cell| {
             &matrix.rows[terms.partition_point(|&term| term < rules[cell.unwrap_or(0)].content)]
         });
         let columns = (0..parts).map_vec(|column| ValueColumn {
-            coefficients: grid.numbers(rows.iter().map_vec(|row| row[column]), system.precision),
+            coefficients: Rc::new(
+                grid.numbers(rows.iter().map_vec(|row| row[column]), system.precision),
+            ),
+            lane: 0,
             factors: matrix.columns[column].clone(),
         });
         let weights = grid.cells.iter().map_vec(|cell| match *cell {
@@ -133,11 +158,35 @@ impl CornerValues {
         }
         let (weights, rules) =
             (grid.numbers(weights, system.precision), rules.iter().map_vec(|rule| rule.rule));
-        Ok(Self { grid, weights, columns, consequents, rules })
+        Ok(Self {
+            grid,
+            weights,
+            columns,
+            consequents,
+            rules,
+            is_read: false,
+            first_sibling: output,
+        })
+    }
+
+    /// Whether every value is a plain number.
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(&self.columns[..], [only] if only.factors.is_empty())
     }
 
     pub fn corners(&self) -> usize {
         self.grid.offsets.len()
+    }
+
+    /// Whether some corner is always so strong that what underflows beside it cannot matter.
+    pub(super) fn is_always_strong(&self) -> bool {
+        const STRONG: f64 = 1e-6;
+        let mut strength = self.weights.values().iter().min_of(1.0, |&weight| weight);
+        for axis in &self.grid.axes {
+            // Min is never below the product.
+            strength *= axis.least_strongest;
+        }
+        matches!(self.grid.and, TNorm::Min | TNorm::Product) && strength >= STRONG
     }
 
     /// The most operations that `CornerAccess::Selects` takes.
@@ -157,19 +206,19 @@ impl CornerValues {
             CornerAccess::Loads => self.grid.locate(graph, inputs).degrees,
             CornerAccess::Selects => self.grid.degrees_by_parity(graph, inputs),
         };
-        let weights = self.read(graph, inputs, access, &self.weights);
+        let weights = self.read(graph, inputs, access, &self.weights, 0);
         self.grid.strengths(graph, &degrees, &weights)
     }
 
     /// The value of each corner.
     pub(super) fn values(&self, graph: &mut Graph, fired: &FiredOutput) -> Vec<Formula> {
         let mut by_corner = vec![Vec::new(); self.corners()];
-        for ValueColumn { coefficients, factors } in &self.columns {
+        for ValueColumn { coefficients, lane, factors } in &self.columns {
             let factors = factors.iter().map_vec(|factor| graph.lower(&fired.formula(factor)));
             // A factor that a term lacks may be infinite, and must not spoil its value.
             let may_spoil = coefficients.values().contains(&0.0)
                 && !factors.iter().all(|&factor| graph.bounds(factor).is_finite());
-            let read = self.read(graph, fired.inputs, fired.access, coefficients);
+            let read = self.read(graph, fired.inputs, fired.access, coefficients, *lane);
             for (corner, &coefficient) in read.iter().enumerate() {
                 let mut part = Formula::from(coefficient);
                 for &factor in &factors {
@@ -191,22 +240,54 @@ impl CornerValues {
         inputs: &InputNodes,
         access: CornerAccess,
         table: &CellNumbers,
+        lane: usize,
     ) -> Vec<Id> {
         match access {
             CornerAccess::Loads => {
                 let active = self.grid.locate(graph, inputs);
-                self.grid.read(graph, &active, table)
+                let all = self.grid.read(graph, &active, table);
+                (0..self.corners()).map_vec(|corner| all[corner * table.width + lane])
             }
-            CornerAccess::Selects => self.grid.select_by_parity(graph, inputs, table),
+            CornerAccess::Selects => self.grid.select_by_parity(graph, inputs, table, lane),
         }
     }
 }
 
-/// The most parts that any one term has.
-fn longest(matrix: &TermMatrix) -> usize {
-    let mut most = 1;
-    for row in &matrix.rows {
-        most = most.max(row.iter().sum_of(|&coefficient| usize::from(coefficient != 0.0)));
+/// Lays the plain numbers of up to four outputs with like grids side by side, as those of a fuzzy
+/// PID controller. One call then loads and weighs them in one register.
+fn share_tables(offers: &mut [Offer<CornerValues>], precision: Precision) {
+    let mut families: Vec<Vec<usize>> = Vec::new();
+    for (output, offer) in offers.iter().enumerate() {
+        let Ok(own) = offer else { continue };
+        if !own.is_plain() {
+            continue;
+        }
+        let takes = |family: &&mut Vec<usize>| {
+            let Ok(first) = &offers[family[0]] else { return false };
+            family.len() < LANES
+                && first.grid.has_axes_of(&own.grid)
+                && first.weights.values() == own.weights.values()
+        };
+        match families.iter_mut().rfind(takes) {
+            Some(family) => family.push(output),
+            None => families.push(vec![output]),
+        }
     }
-    most
+    for family in &families {
+        let (mut values, mut shared) = (Vec::new(), None);
+        for (lane, &output) in family.iter().enumerate() {
+            let Ok(own) = &offers[output] else { continue };
+            values.resize(own.grid.cells.len() * family.len(), 0.0);
+            for (cell, &value) in own.columns[0].coefficients.values().iter().enumerate() {
+                values[cell * family.len() + lane] = value;
+            }
+        }
+        for (lane, &output) in family.iter().enumerate() {
+            let Ok(own) = &mut offers[output] else { continue };
+            let table =
+                shared.get_or_insert_with(|| Rc::new(own.grid.numbers(values.clone(), precision)));
+            (own.columns[0].coefficients, own.columns[0].lane) = (table.clone(), lane);
+            own.first_sibling = OutputId(family[0]);
+        }
+    }
 }

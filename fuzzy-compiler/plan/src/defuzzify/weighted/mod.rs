@@ -8,7 +8,7 @@ mod term_matrix;
 mod term_rows;
 
 use fuzzy_model::formula::{Bounds, Op};
-use fuzzy_model::lists::{Collect, append};
+use fuzzy_model::lists::{Collect, MapArray, append};
 use fuzzy_model::{Combine, OutputId, Precision};
 
 use super::crisp::{CornerAccess, CrispValue, Defuzzify, Divisor, FiredOutput};
@@ -72,6 +72,23 @@ impl<'a> WeightedOutput<'a> {
         (Self { combine, consequents, method }, choice)
     }
 
+    fn lift(&self, graph: &mut Graph, fired: &FiredOutput, values: &[Formula]) -> Id {
+        let ValuePlan::CornerValues(method) = &self.method else { return lift(graph, values) };
+        let own = method.consequents.iter().map_vec(|own| fired.formula(own));
+        let found = lift(graph, &[&own[..], values].concat());
+        let is_needless = method.is_always_strong() && graph.value(found).is_some();
+        if is_needless { graph.constant(1.0) } else { found }
+    }
+
+    /// Whether a zero result has the same sign however the plan is folded. It has in a blend of a
+    /// grid's plain numbers. A total is −0 only if every product is, so that all the values that fired
+    /// are negative, and the result is then held below 0.
+    fn settles_its_zeros(&self) -> bool {
+        matches!(&self.method, ValuePlan::CornerValues(method) if method.is_plain() && !method.is_read)
+            && self.combine == Combine::Blend
+            && self.consequents.is_empty()
+    }
+
     fn sums(
         &self,
         graph: &mut Graph,
@@ -83,7 +100,7 @@ impl<'a> WeightedOutput<'a> {
             ValuePlan::CornerValues(method) => {
                 let (corners, beside) = fired.strengths.split_at(method.corners());
                 let own = method.values(graph, fired);
-                let sums = TermFormulas.lower(graph, corners, &own, lift);
+                let sums = corner_sums(graph, corners, &own, lift);
                 if beside.is_empty() {
                     return sums;
                 }
@@ -110,6 +127,13 @@ impl WeightedSums {
 }
 
 impl Defuzzify for WeightedOutput<'_> {
+    fn first_sibling(&self) -> Option<OutputId> {
+        match &self.method {
+            ValuePlan::CornerValues(method) => Some(method.first_sibling),
+            ValuePlan::TermFormulas(_) | ValuePlan::TermRows(_) => None,
+        }
+    }
+
     fn own_strengths(
         &self,
         graph: &mut Graph,
@@ -141,11 +165,7 @@ impl Defuzzify for WeightedOutput<'_> {
                 graph.lower(&nan_unless_positive(strengths[0], values[0].clone()))
             }
             Combine::Blend => {
-                let mut all = values.clone();
-                if let ValuePlan::CornerValues(method) = &self.method {
-                    append(&mut all, method.consequents.iter().map_vec(|own| fired.formula(own)));
-                }
-                let lift = lift(graph, &all);
+                let lift = self.lift(graph, fired, &values);
                 let WeightedSums { weight, total, extremes } =
                     self.sums(graph, fired, &values, lift);
                 // A lift that varies is at most `LIFT`.
@@ -157,8 +177,34 @@ impl Defuzzify for WeightedOutput<'_> {
             }
         };
         let is_nan_when_empty = self.combine == Combine::Blend;
-        CrispValue { value: graph.unsigned_zero(result), is_nan_when_empty, divisor }
+        let value = if self.settles_its_zeros() { result } else { graph.unsigned_zero(result) };
+        CrispValue { value, is_nan_when_empty, divisor }
     }
+}
+
+/// The sums over the corners of a grid. Up to two rows of finite values take a shorter way to their
+/// extremes: a corner that did not fire has ∞ added, and the highest is the lowest of the negatives.
+fn corner_sums(graph: &mut Graph, strengths: &[Id], values: &[Formula], lift: Id) -> WeightedSums {
+    let mut sums = TermFormulas.lower(graph, strengths, values, lift);
+    let values = graph.lower_each(values);
+    let is_finite = |&value: &Id| graph.bounds(value).is_finite();
+    if !matches!(values.len(), 4 | 8) || !values.iter().all(is_finite) {
+        return sums;
+    }
+    let unfired = |&strength: &Id| Formula::from(0.0).if_less(strength, 0.0, f64::INFINITY);
+    let penalties = graph.bundle(strengths.iter().map_vec(unfired));
+    let [low, high] = [Op::Add, Op::Sub].map_array(|op| {
+        let all = graph.pairwise(&op, &penalties, &values);
+        graph.pairwise(&Op::Min, &all[..WAYS], &all[all.len() - WAYS..])
+    });
+    let halves = graph.pairwise(
+        &Op::Min,
+        &[low[0], high[0], low[1], high[1]],
+        &[low[2], high[2], low[3], high[3]],
+    );
+    let least = graph.pairwise(&Op::Min, &halves[..2], &halves[2..]);
+    sums.extremes = [least[0], graph.lower(&(0.0 - Formula::from(least[1])))];
+    sums
 }
 
 fn value(
