@@ -79,24 +79,25 @@ fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
 
-/// A rule for each of the 343 cells of three inputs. Under max they make a grid, and under a sum
-/// programs, of which the engine runs 256 at a time.
+/// A rule for each of the 343 cells of three inputs. Under max and under a sum they make a grid, and
+/// under another norm programs, of which the engine runs 256 at a time.
 fn table(aggregation: &str) -> String {
     let terms = each(7, |term| format!("t{term},"));
+    let curves = each(7, |term| format!("t{term}: cosine({term} / 6, 0.3),"));
     let rules = each(343, |cell| {
         let (a, b, c, y) = (cell % 7, cell / 7 % 7, cell / 49, cell * 5 % 19);
         format!("if a is t{a} and b is t{b} and c is t{c} then y is t{y};")
     });
     system(&format!(
         "input a in 0..=1 evenly {{ {terms} }} input b in 0..=1 evenly {{ {terms} }}
-         input c in 0..=1 evenly {{ {terms} }}
+         input c in 0..=1 {{ {curves} }}
          #[options(aggregation = {aggregation})] output y by blend default 0 {{ {} }}
          rules {{ {rules} }}",
         each(19, |term| format!("t{term}: {term},")),
     ))
 }
 
-/// So many linear terms that they become rows of factors.
+/// So many linear terms that they become rows of coefficients.
 fn linear_terms() -> String {
     system(&format!(
         "input a: degree; input b: degree; input c: degree;
@@ -144,8 +145,8 @@ fn aggregates() -> Vec<String> {
     ]
 }
 
-fn large_texts() -> [String; 3] {
-    [table("max"), table("sum"), linear_terms()]
+fn large_texts() -> [String; 4] {
+    [table("max"), table("sum"), table("probabilistic_sum"), linear_terms()]
 }
 
 /// Single calls, batches and clones on other threads must agree, also after the first handle is gone.
@@ -217,12 +218,12 @@ fn a_refused_text_says_why() {
 fn number(call: RuntimeCall) -> usize {
     use RuntimeCall::*;
     match call {
-        Gather(_) | GatherInQuads(_) => 0,
+        Gather(_) => 0,
         RunPrograms(_) => 1,
         Activate(..) => 2,
         LevelRows(_) => 3,
         SpreadAt(_) => 4,
-        WeighRows(_) => 5,
+        WeighRows(..) => 5,
         SlicedCentroid(_) => 6,
         SlicedBisector(_) => 7,
         SweptCentroid(_) => 8,
@@ -233,6 +234,9 @@ fn number(call: RuntimeCall) -> usize {
         FirstPastHalf(_) => 13,
         NearestHalf(_) => 14,
         SampledMaximum(..) => 15,
+        Piece(_) | PieceInQuads(_) => 16,
+        Window(_) => 17,
+        Cells(_) => 18,
     }
 }
 
@@ -253,7 +257,7 @@ fn the_texts_take_every_kind_of_kernel() {
             }
         }
     }
-    assert_eq!(calls, (0..=15).collect());
+    assert_eq!(calls, (0..=18).collect());
     assert!(renumbers && operations.contains("polyline") && operations.contains("tanh"));
     let Ok(guarded) = fuzzy_load::load(Unset::__SOURCE, GUARDED, None) else { panic!("{GUARDED}") };
     assert!(matches!(guarded.evaluation, Evaluation::Floats { redo: Some(_), .. }));

@@ -127,7 +127,12 @@ pub fn systems(seed: u64) -> Vec<Spec> {
         let output = random.output(Terms::Partition, method, aggregation);
         systems.push(random.system(Rules::Grid, implication, vec![output]));
     }
-    // Only linear terms can become rows of factors.
+    for combine in ["blend", "weighted_sum"] {
+        let method = Method::Formulas { combine, formulas: Vec::new() };
+        let output = random.output(Terms::Partition, method, "sum");
+        systems.push(random.system(Rules::Grid, "min", vec![output]));
+    }
+    // Linear terms have most of their parts in common, so they can become rows of coefficients.
     for output in systems.iter_mut().step_by(4).flat_map(|spec| &mut spec.outputs) {
         if let Method::Formulas { formulas, .. } = &mut output.method {
             formulas
