@@ -45,6 +45,7 @@ pub use function::{Function, FunctionStep, NanExit, Operand};
 use graph::Node;
 pub use ladder::{AggregateMethod, Config, Method, MethodChoice, RuleMethod, ValueMethod};
 use planner::Planner;
+use rules::SummedExponents;
 
 /// The functions that compute a system.
 ///
@@ -58,7 +59,8 @@ pub struct Plan {
     pub single: Option<Function>,
     /// For `eval` on a target with SIMD, if any work can share a register.
     pub packed: Option<Function>,
-    /// One call in `f64`, for a system with guards. The three functions above are then in `f32`.
+    /// One call in `f64`, for when a guard fails. The three functions above are then in `f32` if the
+    /// guards are the system's own, and else in `f64`, with summed exponents.
     pub redo: Option<Function>,
     /// Under `float = none`, this takes the place of the functions above.
     pub integer: Option<integer::Program>,
@@ -82,11 +84,20 @@ pub fn plan(system: &System, config: &Config) -> Plan {
     }
     let planner = Planner::new(system, config);
     let trace = planner.trace();
-    let Some(first_try) = system.first_try() else { return plan_in_floats(&planner, &[], trace) };
-
-    // The system needs `f64` only where its rules are weak, so a call is tried in `f32` first.
-    let redo = Some(planner.choose_methods(&[]).single());
-    Plan { redo, ..plan_in_floats(&Planner::new(&first_try, config), &system.guards, trace) }
+    // Where the system needs `f64` only for weak rules, a call is tried in `f32` first.
+    let first_try = system.first_try();
+    let exponents = SummedExponents::of(first_try.as_ref().unwrap_or(system), &system.guards);
+    let guards = match &exponents {
+        Some(own) if system.guards.is_empty() => own.guards.clone(),
+        _ => system.guards.clone(),
+    };
+    let redo = if guards.is_empty() { None } else { Some(planner.choose_methods(&[]).single()) };
+    let mut first = match &first_try {
+        Some(first_try) => Planner::new(first_try, config),
+        None => planner,
+    };
+    first.exponents = exponents;
+    Plan { redo, ..plan_in_floats(&first, &guards, trace) }
 }
 
 fn plan_in_floats(planner: &Planner, guards: &[Guard], trace: Function) -> Plan {

@@ -9,10 +9,12 @@ use crate::defuzzify::{CornerAccess, CornerValues, Defuzzifiers, FunctionStyle};
 use crate::function::Function;
 use crate::graph::{Graph, Id, Node};
 use crate::inputs::InputNodes;
-use crate::ladder::{Config, Method, MethodChoice, Offer, require};
+use crate::ladder::{Config, Method, MethodChoice, Offer, RuleMethod, require};
 use crate::quads;
 use crate::rule_base::{RuleBase, StrengthUse};
-use crate::rules::{Arithmetic, MOST_STRAIGHT_OPERATIONS, StagePlan, StrengthNodes};
+use crate::rules::{
+    Arithmetic, MOST_STRAIGHT_OPERATIONS, StagePlan, StrengthNodes, SummedExponents,
+};
 
 const SOFT_FLOATS: &str = "floats are software";
 
@@ -24,6 +26,8 @@ pub struct Planner<'a> {
     corners: Vec<Offer<CornerValues>>,
     /// The system's stages, without the rules that no slot needs.
     stages: Vec<Stage>,
+    /// If this is set, it gives the rules' conditions.
+    pub exponents: Option<SummedExponents>,
 }
 
 /// The methods that a system takes, from which each of its functions can be made.
@@ -64,7 +68,7 @@ impl<'a> Planner<'a> {
             rules: stage.rules.clone().filter_vec(|&rule| !base.decides_nothing(rule)),
             block: stage.block,
         });
-        Self { config, base, ties: SystemTies::of(system), corners, stages }
+        Self { config, base, ties: SystemTies::of(system), corners, stages, exponents: None }
     }
 
     pub fn choose_methods(&'a self, guards: &'a [Guard]) -> ChosenMethods<'a> {
@@ -80,8 +84,12 @@ impl<'a> Planner<'a> {
             && !config.is_off(Method::Quads);
         let (mut in_scalars, mut in_quads, mut stage_choices) =
             (Vec::new(), Vec::new(), Vec::new());
+        // The other methods would multiply the terms' degrees themselves.
+        let only_all_rules = Config { off: RuleMethod::LADDER.map_vec(Method::from), ..*config };
+        let rule_config = if self.exponents.is_some() { &only_all_rules } else { config };
         for (index, stage) in stages.iter().enumerate() {
-            let [scalars, quads] = StagePlan::quickest(base, config, stage, all_rules.costs[index]);
+            let [scalars, quads] =
+                StagePlan::quickest(base, rule_config, stage, all_rules.costs[index]);
             in_scalars.push(scalars.0);
             in_quads.push(quads.0);
             stage_choices.push(if has_quads { quads.1 } else { scalars.1 });
@@ -121,8 +129,13 @@ impl<'a> Planner<'a> {
         let system = self.base.system;
         let mut graph = Graph::new(system.precision);
         let inputs = InputNodes::lower(&mut graph, system, has_soft_floats);
+        let conditions = match &self.exponents {
+            Some(exponents) => exponents.lower(&mut graph, &inputs),
+            None => Vec::new(),
+        };
         let mut nodes =
             StrengthNodes::new(&self.base, &self.ties, &mut graph, &inputs, StrengthUse::Decide);
+        nodes.conditions = conditions;
         let mut costs = Vec::new();
         for (index, stage) in self.stages.iter().enumerate() {
             costs.push(plans[index].lower(&mut nodes, stage));

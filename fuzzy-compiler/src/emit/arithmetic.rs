@@ -32,7 +32,9 @@ impl Context<'_> {
         };
         let mut outer = new(system.fields);
         match self.plan {
-            Some(plan) if system.is_widened() => outer.add_widened(plan, new(Precision::Double)),
+            Some(plan) if system.is_widened() => {
+                outer.add_widened(plan, system.first_precision(), new(Precision::Double))
+            }
             Some(plan) => {
                 if plan.integer.is_none() {
                     outer.add_evaluations(plan);
@@ -102,6 +104,20 @@ impl FloatModule {
         }
         let straight_line = straight_line.unwrap_or(format!("{one_call}(x, previous)"));
         self.items += &(single + &self.evaluation("straight_line", has_margin, &straight_line));
+        let Some(redo) = &plan.redo else { return };
+        let checked = "let (values, margin) = first_try(x, previous); if margin < 0.0 { redo(x, previous) } else { values }";
+        self.items += &self.evaluation("single", false, checked);
+        let body = match redo.graph.precision == self.precision {
+            true => self.body(redo, false),
+            false => {
+                "wide::single(x.map(f64::from), previous.map(f64::from)).map(|value| value as F)"
+                    .to_owned()
+            }
+        };
+        let ArrayLengths { inputs, outputs, .. } = self.sizes;
+        self.items += &format!(
+            "#[cold] #[inline(never)] fn redo(x: [F; {inputs}], previous: [F; {outputs}]) -> [F; {outputs}] {{ {body} }}"
+        );
     }
 
     /// Adds functions that compute nothing, since after an error their callers still have to compile.
@@ -126,19 +142,12 @@ impl FloatModule {
     }
 
     /// Adds the functions of a system that computes in `f64`, always or after a first try in `f32`.
-    fn add_widened(&mut self, plan: &Plan, mut wide: Self) {
-        let ArrayLengths { inputs, outputs, degrees, .. } = self.sizes;
-        let (input, widen) = if let Some(redo) = &plan.redo {
+    fn add_widened(&mut self, plan: &Plan, first: Precision, mut wide: Self) {
+        let degrees = self.sizes.degrees;
+        let (input, widen) = if let (Some(redo), Precision::Single) = (&plan.redo, first) {
             let redo = wide.body(redo, false);
             wide.items += &wide.evaluation("single", false, &redo);
             self.add_evaluations(plan);
-            let checked = "let (values, margin) = first_try(x, previous); if margin < 0.0 { redo(x, previous) } else { values }";
-            self.items += &self.evaluation("single", false, checked);
-            self.items += &format!(
-                "#[cold] #[inline(never)] fn redo(x: [F; {inputs}], previous: [F; {outputs}]) -> [F; {outputs}] {{
-                    wide::single(x.map(f64::from), previous.map(f64::from)).map(|value| value as F)
-                }}"
-            );
             ("F", ".map(f64::from)")
         } else {
             wide.add_evaluations(plan);

@@ -176,8 +176,13 @@ impl Context<'_> {
             input.integer.is_none()
                 && matches!(input.kind, InputKind::Number { .. } | InputKind::Degree)
         };
-        let read = function.nodes().sum_of(|node| usize::from(matches!(node, Node::Input(_))));
-        read == self.system.inputs.len() && self.system.inputs.iter().all(is_float)
+        let mut is_read = vec![false; self.system.inputs.len()];
+        for node in function.nodes() {
+            if let Node::Input(input) = node {
+                is_read[input.0] = true;
+            }
+        }
+        !is_read.contains(&false) && self.system.inputs.iter().all(is_float)
     }
 
     /// The method that evaluates a block of a batch, in a loop that LLVM can vectorise.
@@ -192,7 +197,7 @@ impl Context<'_> {
             ),
         };
         let computed = quote!(#module::straight_line(#row, __previous_floats(&previous)));
-        let items = if self.system.guards.is_empty() {
+        let items = if self.plan.is_none_or(|plan| plan.redo.is_none()) {
             quote!(for item in 0..#batch::BLOCK {
                 let previous = outputs[item];
                 outputs[item] = __fields(#computed, &previous);

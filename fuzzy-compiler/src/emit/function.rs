@@ -92,8 +92,13 @@ impl BodyPrinter<'_> {
             FunctionStep::Node(id) => id,
             FunctionStep::Quad(id) => {
                 let quad = &packing?.quads[id];
+                let is_nan = |&id: &Id| self.graph.value(id).is_some_and(f64::is_nan);
                 let operands = list(quad.operands.iter().map_vec(|operand| match operand {
                     Operand::Quad(other) => format!("q{}", other.0),
+                    // A NaN of all ones turns a select into one `or`.
+                    Operand::Lanes(ids) if quad.op == Op::IfLess && ids.iter().all(is_nan) => {
+                        "Quad::new([F::from_bits(!0); 4])".to_owned()
+                    }
                     Operand::Lanes(ids) => match self.function.home(ids[0]) {
                         Some((home, lane)) if *ids == [ids[0]; 4] => {
                             format!("q{}.spread({lane})", home.0)

@@ -99,20 +99,20 @@ impl<F: Float, const FIELDS: usize> Columns<F, FIELDS> {
 /// Whether any item of a block fell short of its guard. It has no branch, so it is a few vector
 /// instructions.
 #[inline(always)]
-pub fn any_short(margins: &[f32; BLOCK]) -> bool {
-    margins.iter().fold(false, |any, &margin| any | (margin < 0.0))
+pub fn any_short<F: Float>(margins: &[F; BLOCK]) -> bool {
+    margins.iter().fold(false, |any, &margin| any | (margin < F::ZERO))
 }
 
 /// Evaluates the items that fell short of their guard again, by the one call that can turn to `f64`.
 #[cold]
 #[inline(never)]
-pub fn redo<S: FuzzySystem>(
-    margins: &[f32; BLOCK],
+pub fn redo<S: FuzzySystem, F: Float>(
+    margins: &[F; BLOCK],
     inputs: &[S; BLOCK],
     previous: &[S::Output; BLOCK],
     outputs: &mut [S::Output; BLOCK],
 ) {
-    for item in (0..BLOCK).filter(|&item| margins[item] < 0.0) {
+    for item in (0..BLOCK).filter(|&item| margins[item] < F::ZERO) {
         outputs[item] = inputs[item].eval_after(previous[item]);
     }
 }

@@ -9,13 +9,13 @@ use fuzzy_model::formula::Precision;
 use fuzzy_model::lists::Collect;
 
 use super::Loadable;
-use super::engine::{BLOCK, BatchColumns, Engine, Engines, Real, TraceEngine, numbers};
+use super::engine::{BLOCK, BatchColumns, EitherEngine, Engine, Engines, Real, numbers};
 use super::explanation::Explanation;
 
 /// All that a loaded text needs at run time.
 pub struct LoadedProgram {
     engines: Engines,
-    tracer: TraceEngine,
+    tracer: EitherEngine,
     /// The float type of the compiled fields.
     fields: Precision,
     /// What `eval` takes as the previous outputs.
@@ -26,12 +26,14 @@ pub struct LoadedProgram {
 
 impl LoadedProgram {
     pub fn new(planned: Planned) -> Self {
-        let tracer = TraceEngine::new(&planned);
+        let tracer = EitherEngine::new(&planned, &planned.trace, None, None);
         let engines = match planned.evaluation {
             Evaluation::Floats { ref one_call, ref batch, ref redo } => {
                 Engines::of_floats(&planned, one_call, batch.as_deref(), redo.as_deref())
             }
-            Evaluation::Integers(whole) => Engines::Double(whole),
+            Evaluation::Integers(whole) => {
+                Engines { first_try: EitherEngine::Double(whole), redo: None }
+            }
         };
         let Planned { fields, first_values, safeguards, legend, .. } = planned;
         Self { engines, tracer, fields, first_values, safeguards, legend: Arc::new(legend) }
@@ -55,45 +57,57 @@ impl LoadedProgram {
 
     #[inline]
     pub fn eval<S: Loadable>(&self, inputs: &S, previous: Option<S::Output>) -> S::Output {
-        let (single, redo) = match &self.engines {
-            Engines::Single(engine) => (engine, None),
-            Engines::Guarded(first_try, redo) => (first_try, Some(redo)),
-            Engines::Double(engine) => return self.eval_by(&**engine, inputs, previous).0,
+        let (output, is_short) = match &self.engines.first_try {
+            EitherEngine::Single(engine) => self.eval_by(&**engine, inputs, previous),
+            EitherEngine::Double(engine) => self.eval_by(&**engine, inputs, previous),
         };
-        match (self.eval_by(&**single, inputs, previous), redo) {
-            ((_, margin), Some(redo)) if margin < 0.0 => self.eval_by(&**redo, inputs, previous).0,
-            ((output, _), _) => output,
+        match &self.engines.redo {
+            Some(redo) if is_short => self.eval_by(&**redo, inputs, previous).0,
+            _ => output,
         }
     }
 
-    /// The outputs, and the engine's last result.
+    /// The outputs, and whether the engine's last result is negative.
     #[inline]
     fn eval_by<S: Loadable, F: Real>(
         &self,
         engine: &dyn Engine<F>,
         inputs: &S,
         previous: Option<S::Output>,
-    ) -> (S::Output, F) {
+    ) -> (S::Output, bool) {
         let (mut inputs, (mut numbers, previous)) =
             (S::__inputs(inputs), self.before::<S, F>(previous));
         self.safeguards.clamp(inputs.as_mut());
         let last = engine.eval(inputs.as_mut(), numbers.as_mut());
         self.safeguards.fail_safe(inputs.as_mut(), numbers.as_mut());
-        (S::__output(numbers, &previous), last)
+        (S::__output(numbers, &previous), last < F::ZERO)
     }
 
     #[track_caller]
     pub fn eval_batch<S: Loadable>(&self, inputs: &[S], outputs: &mut [S::Output]) {
         assert!(inputs.len() == outputs.len(), "eval_batch needs as many outputs as inputs");
-        let batch = &mut TypedBatch { program: self, inputs, outputs };
-        let done = match &self.engines {
-            Engines::Single(engine) | Engines::Guarded(engine, _) => {
-                engine.eval_blocks(inputs.len(), batch)
+        let mut batch = TypedBatch { program: self, inputs, outputs, left_out: 0 };
+        loop {
+            let done = match &self.engines.first_try {
+                EitherEngine::Single(engine) => engine.eval_blocks(batch.inputs.len(), &mut batch),
+                EitherEngine::Double(engine) => engine.eval_blocks(batch.inputs.len(), &mut batch),
+            };
+            // Single calls wait until here, since a block has the thread's registers.
+            let TypedBatch { inputs, outputs, left_out, .. } = batch;
+            let items = match left_out {
+                0 => done..inputs.len(),
+                _ => (done - 1) / BLOCK * BLOCK..done,
+            };
+            for item in items {
+                if left_out == 0 || left_out >> (item % BLOCK) & 1 == 1 {
+                    outputs[item] = self.eval(&inputs[item], Some(outputs[item]));
+                }
             }
-            Engines::Double(engine) => engine.eval_blocks(inputs.len(), batch),
-        };
-        for (input, output) in inputs[done..].iter().zip(&mut outputs[done..]) {
-            *output = self.eval(input, Some(*output));
+            if left_out == 0 {
+                return;
+            }
+            let (inputs, outputs) = (&inputs[done..], &mut outputs[done..]);
+            batch = TypedBatch { program: self, inputs, outputs, left_out: 0 };
         }
     }
 
@@ -114,22 +128,15 @@ impl LoadedProgram {
         self.safeguards.clamp(inputs);
         let mut previous = outputs.to_vec();
         previous.resize(entries.len(), f64::NAN);
-        let mut results = match &self.engines {
-            Engines::Single(engine) => widened(&**engine, inputs, &previous).0,
-            Engines::Double(engine) => widened(&**engine, inputs, &previous).0,
-            Engines::Guarded(first_try, redo) => match widened(&**first_try, inputs, &previous) {
-                (_, margin) if margin < 0.0 => widened(&**redo, inputs, &previous).0,
-                (results, _) => results,
-            },
-        };
+        let (mut results, margin) = self.engines.first_try.widened(inputs, &previous);
+        if let (Some(redo), true) = (&self.engines.redo, margin < 0.0) {
+            results = widened(&**redo, inputs, &previous).0;
+        }
         self.safeguards.fail_safe(inputs, &mut results);
         outputs.copy_from_slice(&results[..outputs.len()]);
         let count = entries.last().map_or(0, |last| last.degrees.end);
         let room = vec![f64::NAN; count + rules.len()];
-        let mut degrees = match &self.tracer {
-            TraceEngine::Single(tracer) => widened(&**tracer, inputs, &room).0,
-            TraceEngine::Double(tracer) => widened(&**tracer, inputs, &room).0,
-        };
+        let mut degrees = self.tracer.widened(inputs, &room).0;
         if self.fields == Precision::Single {
             for degree in &mut degrees {
                 *degree = narrow::<f32>(*degree).into();
@@ -142,6 +149,15 @@ impl LoadedProgram {
         }
         let (legend, strengths) = (self.legend.clone(), degrees.split_off(count));
         Explanation { legend, inputs: inputs.to_vec(), outputs: results, degrees, strengths }
+    }
+}
+
+impl EitherEngine {
+    fn widened(&self, inputs: &[f64], values: &[f64]) -> (Vec<f64>, f64) {
+        match self {
+            Self::Single(engine) => widened(&**engine, inputs, values),
+            Self::Double(engine) => widened(&**engine, inputs, values),
+        }
     }
 }
 
@@ -158,6 +174,8 @@ struct TypedBatch<'a, S: Loadable> {
     program: &'a LoadedProgram,
     inputs: &'a [S],
     outputs: &'a mut [S::Output],
+    /// A bit for each item of the last block that needs a single call: its guard failed, or it has a NaN.
+    left_out: u64,
 }
 
 /// Sets a lane of the first columns.
@@ -194,10 +212,10 @@ impl<S: Loadable, F: Real> BatchColumns<F> for TypedBatch<'_, S> {
         }
     }
 
-    fn write(&mut self, block: Range<usize>, columns: &[[F; BLOCK]]) {
+    fn write(&mut self, block: Range<usize>, columns: &[[F; BLOCK]]) -> bool {
         let LoadedProgram { engines, safeguards, .. } = self.program;
-        let margins = match (engines, columns.last()) {
-            (Engines::Guarded(..), Some(margins)) => margins,
+        let margins = match (&engines.redo, columns.last()) {
+            (Some(_), Some(margins)) => margins,
             _ => &[F::ZERO; BLOCK],
         };
         let (inputs, outputs) = (&self.inputs[block.clone()], &mut self.outputs[block]);
@@ -215,16 +233,17 @@ impl<S: Loadable, F: Real> BatchColumns<F> for TypedBatch<'_, S> {
             for (lane, output) in (0..BLOCK).zip(outputs) {
                 gather::<S, F>(columns, lane, output);
             }
-            return;
+            return true;
         }
         for (lane, output) in (0..BLOCK).zip(outputs) {
             let input = &inputs[lane];
             if margins[lane] < F::ZERO || has_nan::<F>(S::__inputs(input).as_mut()) {
-                *output = self.program.eval(input, Some(*output));
+                self.left_out |= 1 << lane;
             } else {
                 gather::<S, F>(columns, lane, output);
             }
         }
+        self.left_out == 0
     }
 }
 

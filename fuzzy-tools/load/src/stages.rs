@@ -151,7 +151,8 @@ impl<'a> Load<'a> {
     /// Plans a text that has passed its checks. The result has no safeguards and no warnings.
     pub fn plan(&mut self, read: &Read, size: &Size, fit: Fit) -> Outcome<Planned> {
         let (compiled, system) = (&self.compiled.definition.system, &read.definition.system);
-        let plans = if system.guards.is_empty() { 1.0 } else { 2.0 };
+        let plans =
+            if system.guards.is_empty() && system.cluster_size().is_none() { 1.0 } else { 2.0 };
         self.budget.pay(Task::Planning, price::plan(system, size) * plans)?;
         let config = Config { off: vec![Method::Quads], ..Config::default() };
         let Plan { single, straight_line, redo, integer, trace, .. } =

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod claim;
+mod clusters;
 mod degree;
 mod drift;
 mod hedge;

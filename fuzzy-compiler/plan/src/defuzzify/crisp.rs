@@ -40,13 +40,20 @@ pub struct FiredOutput<'a> {
     /// Whether to write out a loop as straight-line code, where that can be done.
     pub unrolls: bool,
     pub inputs: &'a InputNodes,
+    /// The clamped inputs. For a blend, their bounds are those within which any rule fires.
+    pub while_firing: &'a [Id],
     pub access: CornerAccess,
+    /// What its strengths add up to at least, in any call whose result is kept.
+    pub least_strength: f64,
 }
 
 impl FiredOutput<'_> {
-    /// A formula of the variables, over their nodes.
+    /// A term's formula, over the nodes of its variables. It is right wherever a rule fires.
     pub fn formula(&self, formula: &Expr<Variable>) -> Formula {
-        formula.map(&|variable| (self.read)(*variable).into())
+        formula.map(&|&variable| match variable {
+            Variable::Input(input) => self.while_firing[input].into(),
+            Variable::Output(_) => (self.read)(variable).into(),
+        })
     }
 }
 

@@ -36,12 +36,12 @@ mod height_table;
 mod runtime_loop;
 mod slicing;
 
-use fuzzy_model::formula::Op;
+use fuzzy_model::formula::{Bounds, Op};
 use fuzzy_model::lists::Collect;
-use fuzzy_model::{Guard, InputId, OutputId, OutputKind, SystemTies, Variable};
+use fuzzy_model::{Combine, Guard, InputId, Output, OutputId, OutputKind, SystemTies, Variable};
 
 use crate::function::{Function, NanExit};
-use crate::graph::{Graph, Id, nan_unless_positive};
+use crate::graph::{Graph, Id, Node, nan_unless_positive};
 use crate::inputs::InputNodes;
 use crate::ladder::{AggregateMethod, Config, MethodChoice, Offer};
 use crate::rule_base::{RuleBase, SlotId};
@@ -68,6 +68,8 @@ pub struct Defuzzifiers<'a> {
     base: &'a RuleBase<'a>,
     ties: &'a SystemTies,
     by_output: Vec<Box<dyn Defuzzify + 'a>>,
+    /// For each input, a size beyond which no rule fires, or else ∞.
+    limits: Vec<f64>,
 }
 
 /// How one function computes its outputs. None of this changes a result.
@@ -146,7 +148,12 @@ impl<'a> Defuzzifiers<'a> {
             by_output.push(method);
             choices.push(choice);
         }
-        (Self { base, ties, by_output }, choices)
+        let reads = |output: &Output| output.formulas().any(|own| own.constant().is_none());
+        let limits = match system.outputs.iter().any(reads) {
+            true => weighted::firing_limits(base),
+            false => vec![f64::INFINITY; system.inputs.len()],
+        };
+        (Self { base, ties, by_output, limits }, choices)
     }
 
     /// The operations that it would take to write out every loop that can be written out.
@@ -198,11 +205,17 @@ impl<'a> Defuzzifiers<'a> {
         let mut values = vec![graph.constant(f64::NAN); system.outputs.len()];
         let (dependencies, mut margins) = (system.dependencies(), Vec::new());
         let FunctionStyle { unrolls, access, tested } = style;
+        let while_firing =
+            InputId::all(self.limits.len()).map_vec(|input| match self.limits[input] {
+                f64::INFINITY => inputs.clamped[input],
+                limit => graph.push(Node::Input(input), Bounds::new(-limit, limit)),
+            });
         let mut families = vec![None; values.len()];
         for &index in &system.output_order() {
             let own = self.by_output[index].own_strengths(graph, inputs, access);
             let strengths = &[own, nodes_of(&slots.layers[index])].concat();
             let (output, start) = (&system.outputs[index], Id(graph.node_count()));
+            let guard = guards.iter().find(|guard| guard.output == index);
             let fired = FiredOutput {
                 output,
                 ties: self.ties.by_output[index],
@@ -214,7 +227,12 @@ impl<'a> Defuzzifiers<'a> {
                 },
                 unrolls,
                 inputs,
+                while_firing: match output.kind {
+                    OutputKind::Weighted { combine: Combine::Blend, .. } => &while_firing,
+                    _ => &inputs.clamped,
+                },
                 access,
+                least_strength: if let Some(guard) = guard { guard.least_strength } else { 0.0 },
             };
             let crisp = if strengths.is_empty() && output.is_float() && output.needs_a_rule() {
                 CrispValue::nan_when_empty(graph.constant(f64::NAN))
@@ -239,7 +257,7 @@ impl<'a> Defuzzifiers<'a> {
                 }
             }
             values[index] = fallbacks::apply(graph, system, index, value, fields);
-            if let Some(guard) = guards.iter().find(|guard| guard.output == index) {
+            if let Some(guard) = guard {
                 margins.push(crisp.margin(graph, strengths, guard.least_strength));
             }
         }

@@ -53,9 +53,14 @@ impl InputNodes {
         Self { fields, clamped, seen_by_terms, degrees: graph.bundle_sets(&formulas) }
     }
 
+    /// A formula of the inputs, over their clamped nodes.
+    pub fn clamped_in(&self, formula: &InputFormula) -> Formula {
+        substituted(formula, &self.clamped)
+    }
+
     /// Lowers a rule's weight. In an explanation it is 0 if it reads a NaN, as degrees are.
     pub fn weight(&self, graph: &mut Graph, formula: &InputFormula, is_explained: bool) -> Id {
-        let weight = graph.lower(&substituted(formula, &self.clamped));
+        let weight = graph.lower(&self.clamped_in(formula));
         if is_explained { self.zero_if_nan(graph, weight, &formula.leaves()) } else { weight }
     }
 

@@ -9,6 +9,7 @@ mod cost;
 mod filtered_rules;
 mod program_writer;
 mod strengths;
+mod summed_exponents;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -23,6 +24,7 @@ use all_rules::AllRules;
 pub use cost::Arithmetic;
 use filtered_rules::FilteredRules;
 pub use strengths::StrengthNodes;
+pub use summed_exponents::SummedExponents;
 
 /// Past this many operations, straight-line code takes rustc too long.
 pub const MOST_STRAIGHT_OPERATIONS: usize = 2000;

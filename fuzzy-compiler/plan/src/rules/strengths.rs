@@ -22,6 +22,8 @@ pub struct StrengthNodes<'a> {
     pub(super) usage: StrengthUse,
     /// The node of each gate that has been lowered.
     by_gate: Vec<Option<Id>>,
+    /// The whole condition of each rule, if `SummedExponents` has found them. Else it is empty.
+    pub conditions: Vec<Id>,
     /// What each slot holds after the stages so far.
     pub by_slot: Vec<Id>,
     /// The strength of each rule. It is complete only for `StrengthUse::Explain`.
@@ -40,11 +42,14 @@ impl<'a> StrengthNodes<'a> {
         let by_gate = vec![None; base.logic.gates.len()];
         let by_slot = vec![zero; base.slots.all.len()];
         let by_rule = vec![zero; base.system.rules.len()];
-        Self { base, ties, graph, inputs, usage, by_gate, by_slot, by_rule }
+        Self { base, ties, graph, inputs, usage, by_gate, conditions: Vec::new(), by_slot, by_rule }
     }
 
     /// The nodes of the parts that a rule's `and` joins.
     pub(super) fn conjuncts(&mut self, rule: RuleId) -> Vec<Id> {
+        if let Some(&whole) = self.conditions.get(rule.0) {
+            return vec![whole];
+        }
         let parts = self.base.logic.conjuncts(rule).0;
         // Lowering the earlier gates first keeps the recursion shallow: a list of `xor`s is as deep
         // as it is long.

@@ -1,6 +1,7 @@
 //! The engine for functions of floats.
 
 use fuzzy_load::Planned;
+use fuzzy_model::formula::Precision;
 use fuzzy_model::lists::Collect;
 use fuzzy_plan::Function;
 
@@ -29,8 +30,14 @@ pub struct RegisterMachine<F: 'static> {
 }
 
 impl<F: Real> RegisterMachine<F> {
+    /// A thread's first call makes room for `redo` too, so that a later one need not allocate.
     #[inline(never)]
-    pub fn new(planned: &Planned, one_call: &Function, batch: Option<&Function>) -> Self {
+    pub fn new(
+        planned: &Planned,
+        one_call: &Function,
+        batch: Option<&Function>,
+        redo: Option<&RegisterMachine<f64>>,
+    ) -> Self {
         let mut sources = KernelSources::default();
         let one_call = assemble(planned, one_call, Execution::OneCall, &mut sources).rounded();
         let mut needs = MemorySize { registers: one_call.registers, ..MemorySize::default() };
@@ -46,19 +53,12 @@ impl<F: Real> RegisterMachine<F> {
             needs.workspace = needs.workspace.max(source.workspace());
             LoadedKernel::new(source)
         });
+        if let Some(redo) = redo {
+            needs.registers = needs.registers.max(redo.needs.registers);
+            needs.workspace = needs.workspace.max(redo.needs.workspace);
+            needs.in_doubles_too = F::PRECISION == Precision::Single;
+        }
         Self { one_call, batch: blocks, kernels, needs }
-    }
-}
-
-impl RegisterMachine<f32> {
-    /// Has a thread's first call make room for `redo` too, so that a later one need not allocate.
-    pub fn with_room_for(mut self, redo: &RegisterMachine<f64>) -> Self {
-        self.needs = MemorySize {
-            registers: self.needs.registers.max(redo.needs.registers),
-            workspace: self.needs.workspace.max(redo.needs.workspace),
-            in_doubles_too: true,
-        };
-        self
     }
 }
 
@@ -91,10 +91,12 @@ impl<F: Real> Engine<F> for RegisterMachine<F> {
                 items.read(block.clone(), code.reads_previous, registers.as_chunks_mut().0);
                 let vectors = registers.as_chunks_mut().0.as_chunks_mut().0;
                 run_block(code, &self.kernels, vectors, block.len(), workspace);
-                items.write(block, &registers.as_chunks().0[code.results.clone()]);
+                if !items.write(block.clone(), &registers.as_chunks().0[code.results.clone()]) {
+                    return block.end;
+                }
             }
-        });
-        count
+            count
+        })
     }
 }
 

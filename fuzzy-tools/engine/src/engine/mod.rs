@@ -58,15 +58,14 @@ real! {
 }
 
 /// The engines for a text's outputs.
-pub enum Engines {
-    Single(Box<dyn Engine<f32>>),
-    Double(Box<dyn Engine<f64>>),
-    /// The second takes the calls in which the first one's guards fail.
-    Guarded(Box<dyn Engine<f32>>, Box<dyn Engine<f64>>),
+pub struct Engines {
+    pub first_try: EitherEngine,
+    /// This takes the calls in which the first one's guards fail.
+    pub redo: Option<Box<dyn Engine<f64>>>,
 }
 
-/// The engine for a text's degrees and strengths.
-pub enum TraceEngine {
+/// An engine in the float type of its function.
+pub enum EitherEngine {
     Single(Box<dyn Engine<f32>>),
     Double(Box<dyn Engine<f64>>),
 }
@@ -79,29 +78,27 @@ impl Engines {
         batch: Option<&Function>,
         redo: Option<&Function>,
     ) -> Self {
-        let batch = batch.or(Some(one_call));
-        match (redo, one_call.graph.precision) {
-            (Some(redo), _) => {
-                let redo = RegisterMachine::new(planned, redo, None);
-                let first_try = RegisterMachine::new(planned, one_call, batch).with_room_for(&redo);
-                Self::Guarded(Box::new(first_try), Box::new(redo))
-            }
-            (None, Precision::Single) => {
-                Self::Single(Box::new(RegisterMachine::new(planned, one_call, batch)))
-            }
-            (None, Precision::Double) => {
-                Self::Double(Box::new(RegisterMachine::new(planned, one_call, batch)))
-            }
-        }
+        let redo = redo.map(|redo| RegisterMachine::new(planned, redo, None, None));
+        let first_try =
+            EitherEngine::new(planned, one_call, batch.or(Some(one_call)), redo.as_ref());
+        Self { first_try, redo: redo.map(|redo| Box::new(redo) as _) }
     }
 }
 
-impl TraceEngine {
-    pub fn new(planned: &Planned) -> Self {
-        let trace = &planned.trace;
-        match trace.graph.precision {
-            Precision::Single => Self::Single(Box::new(RegisterMachine::new(planned, trace, None))),
-            Precision::Double => Self::Double(Box::new(RegisterMachine::new(planned, trace, None))),
+impl EitherEngine {
+    pub fn new(
+        planned: &Planned,
+        one_call: &Function,
+        batch: Option<&Function>,
+        redo: Option<&RegisterMachine<f64>>,
+    ) -> Self {
+        match one_call.graph.precision {
+            Precision::Single => {
+                Self::Single(Box::new(RegisterMachine::new(planned, one_call, batch, redo)))
+            }
+            Precision::Double => {
+                Self::Double(Box::new(RegisterMachine::new(planned, one_call, batch, redo)))
+            }
         }
     }
 }
@@ -112,7 +109,8 @@ pub trait Engine<F>: Send + Sync {
     /// returns the last result, which for a first try is the margin of its guards.
     fn eval(&self, inputs: &[F], values: &mut [F]) -> F;
 
-    /// Evaluates as many of the first `count` items as is quicker in blocks, and says how many.
+    /// Evaluates as many of the first `count` items as is quicker in blocks, and says how many. It stops
+    /// early after a block that `write` could not finish.
     fn eval_blocks(&self, count: usize, items: &mut dyn BatchColumns<F>) -> usize;
 }
 
@@ -120,8 +118,8 @@ pub trait Engine<F>: Send + Sync {
 pub trait BatchColumns<F> {
     /// Fills the columns of the inputs, and after them those of the previous outputs.
     fn read(&self, block: Range<usize>, with_previous: bool, columns: &mut [[F; BLOCK]]);
-    /// Sets the outputs from the columns of all the results.
-    fn write(&mut self, block: Range<usize>, columns: &[[F; BLOCK]]);
+    /// Sets the outputs from the columns of all the results, and says whether it has set them all.
+    fn write(&mut self, block: Range<usize>, columns: &[[F; BLOCK]]) -> bool;
 }
 
 impl Engine<f64> for Whole {

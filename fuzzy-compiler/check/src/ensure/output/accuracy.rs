@@ -51,6 +51,8 @@ pub struct RoundingModel {
     /// The error of such a point's method, apart from rounding.
     approximation: f64,
     is_smooth: bool,
+    /// The share by which the code's strengths can differ from ours, where it may sum exponents.
+    strength_error: f64,
 }
 
 impl RoundingModel {
@@ -64,7 +66,16 @@ impl RoundingModel {
             range: None,
             approximation: 0.0,
             is_smooth: false,
+            strength_error: 0.0,
         };
+        if let Some(factors) = system.cluster_size() {
+            // A balanced sum of n exponents errs by ⌈log₂ n⌉ × ε ÷ 2 of itself, and its power by ln 2
+            // times that. Our product has n powers and n − 1 roundings, of at most ε each. Strengths
+            // below the normal floats are under ε of the guard that the code has passed.
+            let (factors, exponent) = (factors as f64, -system.precision.smallest_normal().log2());
+            let units = 0.35 * factors.log2().ceil() * exponent + 2.0 * factors + 2.0;
+            found.strength_error = (units + system.rules.len() as f64) * found.unit;
+        }
         if let Variable::Output(output) = measured
             && let OutputKind::Aggregate { range, point, sampling, .. } =
                 system.outputs[output].kind
@@ -136,7 +147,9 @@ impl RoundingModel {
                     if weights[0] > 0.0 { largest.min(sizes[1] / weights[0]) } else { largest };
                 // If all strengths can be 0 then `own` spans all values, which the code never leaves.
                 let underflow = if weights[0] > 0.0 { of_sum(0.0) / weights[0] } else { 0.0 };
-                let error = count * self.unit * mean_size + underflow + reordering;
+                // No value is further than twice the largest from the blend.
+                let shift = 2.0 * self.strength_error * largest;
+                let error = count * self.unit * mean_size + underflow + reordering + shift;
                 Rounding { slack: least_slack.max(slacks / weights[1]), error }
             }
         }
@@ -158,7 +171,7 @@ impl RoundingModel {
             size += strength.low * value.low.abs().max(1.0);
         }
         match combine {
-            _ if self.range.is_some() || size > 65536.0 => None,
+            _ if self.range.is_some() || self.strength_error > 0.0 || size > 65536.0 => None,
             Combine::Blend => Some(self.precision.round(total / weight)),
             Combine::WeightedSum => Some(total),
             Combine::Highest => None,

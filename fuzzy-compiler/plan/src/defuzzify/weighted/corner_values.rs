@@ -28,7 +28,7 @@ use fuzzy_model::{
     Combine, OutputId, OutputKind, Precision, RuleId, SNorm, System, TNorm, TermId, Variable,
 };
 
-use super::term_matrix::TermMatrix;
+use super::term_matrix::{TermMatrix, parts_in, product};
 use crate::defuzzify::crisp::{CornerAccess, FiredOutput};
 use crate::function::LANES;
 use crate::graph::{Formula, Graph, Id, joined};
@@ -131,8 +131,7 @@ impl CornerValues {
             && parts * grid.cells.len() <= MOST_TABLE_NUMBERS;
         require(is_small, "the formulas are too long")?;
         // Every corner computes every part, which pays only if the terms have most parts in common.
-        let written =
-            matrix.rows.iter().sum_of(|row| 1 + row.iter().sum_of(|&own| usize::from(own != 0.0)));
+        let written = matrix.rows.iter().sum_of(|row| 1 + parts_in(row));
         require((parts - 1) * grid.offsets.len() <= 2 * written, "the terms are not alike")?;
 
         // An empty cell takes the value of the first rule, so that equal values stay a constant.
@@ -178,15 +177,14 @@ impl CornerValues {
         self.grid.offsets.len()
     }
 
-    /// Whether some corner is always so strong that what underflows beside it cannot matter.
-    pub(super) fn is_always_strong(&self) -> bool {
-        const STRONG: f64 = 1e-6;
+    /// A strength that some corner always has. It is 0 where that is not known.
+    pub(super) fn least_strongest(&self) -> f64 {
         let mut strength = self.weights.values().iter().min_of(1.0, |&weight| weight);
         for axis in &self.grid.axes {
             // Min is never below the product.
             strength *= axis.least_strongest;
         }
-        matches!(self.grid.and, TNorm::Min | TNorm::Product) && strength >= STRONG
+        if matches!(self.grid.and, TNorm::Min | TNorm::Product) { strength } else { 0.0 }
     }
 
     /// The most operations that `CornerAccess::Selects` takes.
@@ -220,10 +218,7 @@ impl CornerValues {
                 && !factors.iter().all(|&factor| graph.bounds(factor).is_finite());
             let read = self.read(graph, fired.inputs, fired.access, coefficients, *lane);
             for (corner, &coefficient) in read.iter().enumerate() {
-                let mut part = Formula::from(coefficient);
-                for &factor in &factors {
-                    part = part * factor;
-                }
+                let mut part = product(coefficient.into(), &factors);
                 if may_spoil {
                     let size = Formula::from(coefficient).then(Op::Abs);
                     part = Formula::from(0.0).if_less(size, part, 0.0);

@@ -3,6 +3,7 @@
 //! sums.
 
 mod corner_values;
+mod reach;
 mod term_formulas;
 mod term_matrix;
 mod term_rows;
@@ -18,7 +19,9 @@ use crate::inputs::InputNodes;
 use crate::ladder::{Config, MethodChoice, Offer, ValueMethod};
 use crate::rule_base::{Consequent, RuleBase};
 pub use corner_values::CornerValues;
+pub use reach::firing_limits;
 use term_formulas::TermFormulas;
+use term_matrix::TermMatrix;
 use term_rows::TermRows;
 
 /// Lifts the product of a denormal strength and a value back among the normal floats.
@@ -28,6 +31,8 @@ pub struct WeightedOutput<'a> {
     combine: Combine,
     /// The value of each layer.
     consequents: Vec<Consequent<'a>>,
+    /// The same values, if they are alike enough to share registers in one form.
+    matrix: Option<TermMatrix>,
     method: ValuePlan<'a>,
 }
 
@@ -69,14 +74,31 @@ impl<'a> WeightedOutput<'a> {
             })
         });
         let method = found.unwrap_or(ValuePlan::TermFormulas(TermFormulas));
-        (Self { combine, consequents, method }, choice)
+        let matrix = match (&method, combine) {
+            (ValuePlan::TermFormulas(_), Combine::Blend | Combine::WeightedSum) => {
+                TermMatrix::of(&consequents).ok().filter(TermMatrix::is_dense)
+            }
+            _ => None,
+        };
+        (Self { combine, consequents, matrix, method }, choice)
     }
 
+    /// The lift of a blend. It is 1 where the rules are known to be strong enough without.
     fn lift(&self, graph: &mut Graph, fired: &FiredOutput, values: &[Formula]) -> Id {
-        let ValuePlan::CornerValues(method) = &self.method else { return lift(graph, values) };
-        let own = method.consequents.iter().map_vec(|own| fired.formula(own));
-        let found = lift(graph, &[&own[..], values].concat());
-        let is_needless = method.is_always_strong() && graph.value(found).is_some();
+        let (mut all, mut least) = (values.to_vec(), fired.least_strength);
+        if let ValuePlan::CornerValues(method) = &self.method {
+            append(&mut all, method.consequents.iter().map_vec(|own| fired.formula(own)));
+            least = least.max(method.least_strongest());
+        }
+        let found = lift(graph, &all);
+        // A product that underflows is off by less than ε of the least normal float. Divided by the
+        // total strength, that must be nothing beside the rounding of the output's span.
+        let span = match fired.output.range() {
+            Some(range) => range.width(),
+            None => all.iter().max_of(0.0, |value| value.constant().unwrap_or(0.0).abs()),
+        };
+        let loss = all.len() as f64 * graph.precision.smallest_normal();
+        let is_needless = graph.value(found).is_some() && loss < least * span;
         if is_needless { graph.constant(1.0) } else { found }
     }
 
@@ -151,7 +173,10 @@ impl Defuzzify for WeightedOutput<'_> {
         let value = |layer: usize| {
             value(&self.consequents[layer], strengths[layer], fired, graph.precision)
         };
-        let (values, mut divisor) = ((0..strengths.len()).map_vec(value), None);
+        let (mut values, mut divisor) = ((0..strengths.len()).map_vec(value), None);
+        if let Some(matrix) = &self.matrix {
+            values = matrix.formulas(graph, fired).unwrap_or(values);
+        }
         let result = match self.combine {
             Combine::Highest => {
                 let values = graph.bundle(values);

@@ -11,6 +11,8 @@ use fuzzy_model::Variable;
 use fuzzy_model::formula::{Expr, Op};
 use fuzzy_model::lists::{Collect, Order};
 
+use crate::defuzzify::crisp::FiredOutput;
+use crate::graph::{Formula, Graph, Id, joined};
 use crate::ladder::{Offer, require};
 use crate::rule_base::Consequent;
 
@@ -69,6 +71,42 @@ impl TermMatrix {
         });
         Ok(Self { columns, rows })
     }
+
+    /// Whether the terms are formulas, and at least half of the coefficients are not 0.
+    pub fn is_dense(&self) -> bool {
+        let used = self.rows.iter().sum_of(|row| parts_in(row));
+        self.columns.len() > 1 && 2 * used >= self.rows.len() * self.columns.len()
+    }
+
+    /// A formula for each term, all of one form. A part with the coefficient 0 folds away unless it
+    /// could be NaN, so where a factor may be infinite there are none.
+    pub fn formulas(&self, graph: &mut Graph, fired: &FiredOutput) -> Option<Vec<Formula>> {
+        let mut by_term = vec![Vec::new(); self.rows.len()];
+        for (column, factors) in self.columns.iter().enumerate() {
+            let factors = factors.iter().map_vec(|factor| graph.lower(&fired.formula(factor)));
+            let are_finite = factors.iter().all(|&factor| graph.bounds(factor).is_finite());
+            for (term, row) in self.rows.iter().enumerate() {
+                if row[column] == 0.0 && !are_finite {
+                    return None;
+                }
+                by_term[term].push(product(row[column].into(), &factors));
+            }
+        }
+        Some(by_term.iter().map_vec(|parts| joined(&Op::Add, parts)))
+    }
+}
+
+/// How many coefficients of a row are not 0.
+pub fn parts_in(row: &[f64]) -> usize {
+    row.iter().sum_of(|&coefficient| usize::from(coefficient != 0.0))
+}
+
+/// A coefficient times the factors of its column.
+pub fn product(mut coefficient: Formula, factors: &[Id]) -> Formula {
+    for &factor in factors {
+        coefficient = coefficient * factor;
+    }
+    coefficient
 }
 
 /// The first column from `start` on that has the factors of `part`.
