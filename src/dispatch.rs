@@ -1,11 +1,11 @@
-//! `__systems!` calls the compiler with one word that says what this runtime is like.
+//! `__systems!` calls the compiler with words that say what this runtime is like.
 
 #[cfg(feature = "live")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __systems {
     ($($definition:tt)*) => {
-        $crate::__private::fuzzy_rules! { live $crate; $($definition)* }
+        $crate::__for_target! { live $crate; $($definition)* }
     };
 }
 
@@ -14,25 +14,33 @@ macro_rules! __systems {
 #[macro_export]
 macro_rules! __systems {
     ($($definition:tt)*) => {
-        $crate::__private::fuzzy_rules! { load $crate; $($definition)* }
+        $crate::__for_target! { load $crate; $($definition)* }
     };
 }
 
 #[cfg(not(feature = "load"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __systems {
+    ($($definition:tt)*) => {
+        $crate::__for_target! { plain $crate; $($definition)* }
+    };
+}
+
 fuzzy_core::math::if_soft_floats! {{
     #[doc(hidden)]
     #[macro_export]
-    macro_rules! __systems {
-        ($($definition:tt)*) => {
-            $crate::__private::fuzzy_rules! { soft_floats $crate; $($definition)* }
+    macro_rules! __for_target {
+        ($($all:tt)*) => {
+            $crate::__private::fuzzy_rules! { soft_floats $($all)* }
         };
     }
 } {
     #[doc(hidden)]
     #[macro_export]
-    macro_rules! __systems {
-        ($($definition:tt)*) => {
-            $crate::__private::fuzzy_rules! { plain $crate; $($definition)* }
+    macro_rules! __for_target {
+        ($($all:tt)*) => {
+            $crate::__private::fuzzy_rules! { $($all)* }
         };
     }
 }}

@@ -12,15 +12,20 @@ pub fn decision_tree(tokens: TokenStream) -> TokenStream {
 }
 
 /// Compiles `runtime $crate; systems`, where the word `runtime` says what the user's runtime is like.
+/// `soft_floats` may come before it.
 ///
 /// This crate's own features cannot say so, since a build script may turn on others for the host.
 #[proc_macro]
 pub fn fuzzy_rules(tokens: TokenStream) -> TokenStream {
     let mut tokens = tokens.into_iter();
     let mut options = options();
-    match tokens.next().as_ref().map(TokenTree::to_string).as_deref() {
+    let mut word = tokens.next().as_ref().map(TokenTree::to_string);
+    if word.as_deref() == Some("soft_floats") {
+        options.plan.has_soft_floats = true;
+        word = tokens.next().as_ref().map(TokenTree::to_string);
+    }
+    match word.as_deref() {
         Some("plain") => {}
-        Some("soft_floats") => options.plan.has_soft_floats = true,
         #[cfg(feature = "load")]
         Some("load") => options.reloading = fuzzy_compiler::Reloading::Load,
         #[cfg(feature = "load")]

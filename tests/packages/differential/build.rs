@@ -40,7 +40,7 @@ fn main() {
             writeln!(list, "{UNLESS_SAMPLED} ({index}, {runner}),").unwrap();
         };
         let system = fuzzy_driver::read(spec.source("S").parse().unwrap()).0.remove(0).system;
-        // No system is large enough to take `Rows` by itself.
+        // No system is large enough to take `TermRows` by itself.
         let has_formulas = system.outputs.iter().any(|output| output.formulas().next().is_some());
         if index % 12 == 0 || (has_formulas && index % 2 == 0) {
             let off = plan(&system, &Config::default()).methods().collect();

@@ -11,7 +11,8 @@ fn main() {
     for (index, table) in tables::random_tables().iter().enumerate() {
         let source = table.source();
         writeln!(code, "mod plain{index} {{ fuzzy_rules::fuzzy_rules! {{ {source} }} }}").unwrap();
-        let soft = format!("fuzzy_macros::fuzzy_rules! {{ soft_floats fuzzy_rules; {source} }}");
+        let soft =
+            format!("fuzzy_macros::fuzzy_rules! {{ soft_floats plain fuzzy_rules; {source} }}");
         writeln!(code, "mod soft{index} {{ {soft} }}").unwrap();
         let float = if table.is_double { "f64" } else { "f32" };
         let (inputs, outputs) = (table.axes.len(), table.outputs);

@@ -140,7 +140,9 @@ impl Table {
             };
             [0, 1, 2, 3].map(&mut coefficient)
         };
-        let values: Vec<[f64; 4]> = (0..3 + index % 7).map(&mut value).collect();
+        // So many formulas become rows of coefficients.
+        let count = if index == 14 { 500 } else { 3 + index % 7 };
+        let values: Vec<[f64; 4]> = (0..count).map(&mut value).collect();
         let (has_holes, has_weights, is_shuffled) =
             (random.u8(..3) == 0, random.u8(..3) == 0, random.bool());
         let (cells, beside) = (

@@ -116,5 +116,6 @@ fn the_tables_take_the_methods_for_grids() {
     }
     let count = |method: Method| taken.iter().filter(|&&own| own == method).count();
     assert!(count(ValueMethod::CornerValues.into()) >= 10, "{taken:?}");
+    assert!(count(ValueMethod::TermRows.into()) >= 1, "{taken:?}");
     assert!(count(RuleMethod::ActiveCells.into()) >= 1, "{taken:?}");
 }

@@ -130,8 +130,8 @@ impl CornerValues {
         let is_small = parts * grid.offsets.len() <= MOST_CORNER_PARTS
             && parts * grid.cells.len() <= MOST_TABLE_NUMBERS;
         require(is_small, "the formulas are too long")?;
-        // Every corner computes every part, which pays only if the terms have most parts in common.
-        let written = matrix.rows.iter().sum_of(|row| 1 + parts_in(row));
+        // Every corner computes every part, which may be more than all rules and formulas are.
+        let written = rules.len() + matrix.rows.iter().sum_of(|row| 1 + parts_in(row));
         require((parts - 1) * grid.offsets.len() <= 2 * written, "the terms are not alike")?;
 
         // An empty cell takes the value of the first rule, so that equal values stay a constant.

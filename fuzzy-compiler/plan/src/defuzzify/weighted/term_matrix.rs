@@ -72,10 +72,10 @@ impl TermMatrix {
         Ok(Self { columns, rows })
     }
 
-    /// Whether the terms are formulas, and at least half of the coefficients are not 0.
+    /// Whether the terms are formulas, and at least two in three coefficients are not 0.
     pub fn is_dense(&self) -> bool {
         let used = self.rows.iter().sum_of(|row| parts_in(row));
-        self.columns.len() > 1 && 2 * used >= self.rows.len() * self.columns.len()
+        self.columns.len() > 1 && 3 * used >= 2 * self.rows.len() * self.columns.len()
     }
 
     /// A formula for each term, all of one form. A part with the coefficient 0 folds away unless it

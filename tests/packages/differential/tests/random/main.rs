@@ -162,8 +162,9 @@ fn the_default_systems_take_every_method_and_kernel() {
             }));
         }
     }
-    // Only the copies a rung further down take `Rows`.
+    // Only the copies a rung further down take `TermRows`.
     let others = [
+        fuzzy_plan::ValueMethod::CornerValues.into(),
         fuzzy_plan::ValueMethod::TermFormulas.into(),
         fuzzy_plan::Method::Vectors,
         fuzzy_plan::Method::Quads,
