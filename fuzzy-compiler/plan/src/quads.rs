@@ -194,6 +194,14 @@ impl QuadPacker<'_> {
             self.place(id);
             lanes[lane] = id;
         }
+        // Three floats of a table take one load if the fourth lane is the float after them.
+        if let [.., last] = *ids
+            && ids.len() == 3
+            && let Some(next) = self.graph.next_item(last)
+        {
+            self.place(next);
+            lanes[3] = next;
+        }
         Operand::Lanes(lanes)
     }
 

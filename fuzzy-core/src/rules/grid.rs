@@ -88,12 +88,17 @@ crate::if_quads! {{
         if starts.len() < 2 || starts.len() >= 32 {
             return piece(starts, rows, x);
         }
+        // One start beyond the last whole quad is quicker by itself.
+        let (starts, beyond) = match starts {
+            [first @ .., last] if first.len() % 4 == 0 => (first, usize::from(*last <= x)),
+            _ => (starts, 0),
+        };
         let mut ahead = 1 << starts.len();
         for (quad, starts) in starts.chunks(4).enumerate() {
             let last = |lane: usize| starts.get(lane).map_or(f32::NAN, |start| start.next_down());
             let lasts = Quad::new([last(0), last(1), last(2), last(3)]);
             ahead |= Quad::new([x; 4]).at_most(lasts) << (4 * quad);
         }
-        &rows[ahead.trailing_zeros() as usize % rows.len()]
+        &rows[(ahead.trailing_zeros() as usize + beyond) % rows.len()]
     }
 } {}}

@@ -270,11 +270,13 @@ fn share_tables(offers: &mut [Offer<CornerValues>], precision: Precision) {
     }
     for family in &families {
         let (mut values, mut shared) = (Vec::new(), None);
+        // Three are filled up to four, which one load takes.
+        let width = family.len().next_power_of_two();
         for (lane, &output) in family.iter().enumerate() {
             let Ok(own) = &offers[output] else { continue };
-            values.resize(own.grid.cells.len() * family.len(), 0.0);
+            values.resize(own.grid.cells.len() * width, 0.0);
             for (cell, &value) in own.columns[0].coefficients.values().iter().enumerate() {
-                values[cell * family.len() + lane] = value;
+                values[cell * width + lane..(cell + 1) * width].fill(value);
             }
         }
         for (lane, &output) in family.iter().enumerate() {
