@@ -116,13 +116,7 @@ impl<'a> Planner<'a> {
 
     /// The outputs that take `CornerValues`.
     fn grids(&self) -> Vec<&CornerValues> {
-        let mut grids = Vec::new();
-        for offer in &self.corners {
-            if let Ok(grid) = offer {
-                grids.push(grid);
-            }
-        }
-        grids
+        self.corners.iter().flat_map_vec(|offer| offer)
     }
 
     fn lower_rules(&self, plans: &[StagePlan], has_soft_floats: bool) -> RuleGraph {
@@ -217,7 +211,7 @@ impl ChosenMethods<'_> {
                 None => &[],
             };
             let style =
-                FunctionStyle { unrolls: self.unrolls, access: CornerAccess::Loads, tested };
+                FunctionStyle { unrolls: self.unrolls, access: CornerAccess::LoadsInQuads, tested };
             let function = self.with_outputs(graph.clone(), inputs, by_slot, style);
             quads::pack(Function { nan_exit: nan_exit.map(Box::new), ..function })
         })

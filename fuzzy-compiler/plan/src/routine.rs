@@ -12,8 +12,8 @@ use fuzzy_model::{Activation, Maximum, Point, Range, SNorm, SampleGrid, TNorm};
 /// A loop that takes arrays of floats and gives one array.
 #[derive(Debug)]
 pub enum Routine {
-    /// Takes an input. Gives the row of its piece.
-    Pieces(PieceTables),
+    /// Takes an input. Gives the number of these starts that it has reached.
+    Search(Vec<f64>),
     /// Takes the number of a term, then all degrees. Gives this many from that term on.
     Window(usize),
     /// Takes the number of the first term along each axis. Gives the table from the first corner on.
@@ -42,9 +42,9 @@ pub enum Routine {
 /// A function of the runtime, with the tables that it is called on.
 #[derive(Clone, Copy)]
 pub enum RuntimeCall<'a> {
-    Piece(&'a PieceTables),
-    /// It finds the same row as `Piece`.
-    PieceInQuads(&'a PieceTables),
+    Search(&'a [f64]),
+    /// It finds the same number as `Search`.
+    SearchInQuads(&'a [f64]),
     Window(usize),
     Cells(&'a CellTables),
     Gather(&'a GridTables),
@@ -69,8 +69,8 @@ impl Routine {
     /// The function that runs it, in code that has quads or has none.
     pub fn call(&self, has_quads: bool) -> RuntimeCall<'_> {
         match self {
-            Self::Pieces(pieces) if has_quads => RuntimeCall::PieceInQuads(pieces),
-            Self::Pieces(pieces) => RuntimeCall::Piece(pieces),
+            Self::Search(starts) if has_quads => RuntimeCall::SearchInQuads(starts),
+            Self::Search(starts) => RuntimeCall::Search(starts),
             Self::Window(width) => RuntimeCall::Window(*width),
             Self::Cells(cells) => RuntimeCall::Cells(cells),
             Self::Grid(grid) => RuntimeCall::Gather(grid),
@@ -104,8 +104,8 @@ impl Routine {
         use RuntimeCall::*;
         match self.call(has_quads) {
             Gather(_) | RunPrograms(_) => "gather",
-            Piece(_) => "piece",
-            PieceInQuads(_) => "piece_in_quads",
+            Search(_) => "search",
+            SearchInQuads(_) => "search_in_quads",
             Window(_) | Cells(_) => "cells",
             Activate(..) => "applied",
             LevelRows(_) => "level_rows",
@@ -123,7 +123,7 @@ impl Routine {
     /// Whether both are look-ups, and give the same.
     pub fn reads_as(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Pieces(own), Self::Pieces(other)) => own == other,
+            (Self::Search(own), Self::Search(other)) => own == other,
             (Self::Window(own), Self::Window(other)) => own == other,
             (Self::Cells(own), Self::Cells(other)) => std::ptr::eq(own, other) || own == other,
             _ => false,
@@ -134,7 +134,7 @@ impl Routine {
     pub fn is_wide(&self) -> bool {
         match self {
             Self::Rows(..) | Self::Slices(_) | Self::Sample(_) => true,
-            Self::Pieces(_)
+            Self::Search(_)
             | Self::Window(_)
             | Self::Cells(_)
             | Self::Grid(_)
@@ -153,7 +153,7 @@ impl Routine {
             Self::Activate(activation, _) => {
                 matches!(activation, Activation::Threshold(..) | Activation::Proportional)
             }
-            Self::Pieces(_)
+            Self::Search(_)
             | Self::Window(_)
             | Self::Cells(_)
             | Self::Grid(_)
@@ -163,20 +163,6 @@ impl Routine {
             | Self::Sweep(_)
             | Self::Sample(_) => false,
         }
-    }
-}
-
-/// The tables of `fuzzy_core::rules::piece`.
-#[derive(Debug, PartialEq)]
-pub struct PieceTables {
-    pub starts: Vec<f64>,
-    /// One row more than there are starts, end to end.
-    pub rows: Vec<f64>,
-}
-
-impl PieceTables {
-    pub fn row_length(&self) -> usize {
-        self.rows.len() / (self.starts.len() + 1)
     }
 }
 

@@ -57,13 +57,8 @@ impl Statics {
             format!("[rt::defuzzify::{function}({ties} &{tables}, &{first}, {space})]")
         };
         match routine.call(has_quads) {
-            Piece(pieces) | PieceInQuads(pieces) => {
-                let (mut rows, count) = (pieces.rows.clone(), pieces.starts.len() + 1);
-                if has_quads {
-                    rows.resize(count.next_power_of_two() * pieces.row_length(), 0.0);
-                }
-                let rows = self.rows(&rows, pieces.row_length());
-                format!("rt::rules::{function}(&{tables}, &{rows}, {first}[0])")
+            Search(_) | SearchInQuads(_) => {
+                format!("[rt::rules::{function}(&{tables}, {first}[0])]")
             }
             Window(width) => {
                 format!("*rt::rules::{function}::<F, F, {width}>(&{}, &[1], &{first})", arrays[1])
@@ -112,7 +107,7 @@ impl Statics {
             return known.clone();
         }
         let tables = match routine {
-            Routine::Pieces(pieces) => self.numbers(&pieces.starts),
+            Routine::Search(starts) => self.numbers(starts),
             Routine::Window(_) => String::new(),
             Routine::Cells(CellTables { strides, values, .. }) => {
                 let values = format!("[F; {}] = {}", values.len(), self.numbers(values));

@@ -56,6 +56,8 @@ pub trait Float: Lanes + PartialOrd + 'static {
     fn widen(self) -> f64;
     /// The lowest bits of the significand.
     fn low_bits(self) -> u16;
+    /// A float that only carries `number`, for `low_bits` to read.
+    fn with_low_bits(number: usize) -> Self;
     /// A whole number that orders as the floats do. Both zeros have the same, and NaN is outermost.
     fn rank(self) -> i64;
     /// The nearest float.
@@ -132,6 +134,11 @@ macro_rules! float {
             #[inline]
             fn low_bits(self) -> u16 {
                 self.to_bits() as u16
+            }
+
+            #[inline]
+            fn with_low_bits(number: usize) -> Self {
+                Self::from_bits(number as $bits)
             }
 
             #[inline(always)]

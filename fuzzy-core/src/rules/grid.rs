@@ -1,6 +1,6 @@
 //! Look-ups in a table of rules, of which only the cells around the input can fire.
 //!
-//! Each input is searched for its piece, whose row has the number of the first term that can hold.
+//! Each input is searched for its piece, which tells the number of the first term that can hold.
 //! Those numbers, times the strides, give the first *corner*. With the strides 1 and 5, the terms 1
 //! and 2 of the first input and 0 and 1 of the second have the corners 1, 2, 6 and 7.
 //!
@@ -9,10 +9,10 @@
 use super::interval;
 use crate::math::Float;
 
-/// The row of the piece that `x` is in. Each piece but the first begins at one of the `starts`.
+/// The number of the piece that `x` is in. Each piece but the first begins at one of the `starts`.
 #[inline(always)]
-pub fn piece<'a, F: Float, const N: usize>(starts: &[F], rows: &'a [[F; N]], x: F) -> &'a [F; N] {
-    &rows[interval(starts, x).min(rows.len() - 1)]
+pub fn search<F: Float>(starts: &[F], x: F) -> F {
+    F::with_low_bits(interval(starts, x))
 }
 
 /// The place of the first corner, given the number of the first term along each axis.
@@ -65,10 +65,10 @@ impl Grid<'_> {
     pub fn gather_into<F: Float>(&self, numbers: &[F], strengths: &[F], slots: &mut [F]) {
         let last = self.places.len() - 1 - self.offsets[self.offsets.len() - 1];
         let origin = origin(self.strides, numbers).min(last);
-        for corner in 0..strengths.len() {
+        for (corner, &strength) in strengths.iter().enumerate() {
             let place = self.places[origin + self.offsets[corner]];
             if let Some(slot) = slots.get_mut(usize::from(place)) {
-                *slot = strengths[corner].greatest(*slot);
+                *slot = strength.greatest(*slot);
             }
         }
     }
@@ -77,16 +77,12 @@ impl Grid<'_> {
 crate::if_quads! {{
     use crate::math::Quad;
 
-    /// `piece`, which tests four starts at once. If the rows are filled up to a power of two, the
-    /// optimiser can see that the index is in bounds.
+    /// `search`, which tests four starts at once.
     #[inline(always)]
-    pub fn piece_in_quads<'a, const N: usize>(
-        starts: &[f32],
-        rows: &'a [[f32; N]],
-        x: f32,
-    ) -> &'a [f32; N] {
+    #[allow(unsafe_code)]
+    pub fn search_in_quads(starts: &[f32], x: f32) -> f32 {
         if starts.len() < 2 || starts.len() >= 32 {
-            return piece(starts, rows, x);
+            return search(starts, x);
         }
         // One start beyond the last whole quad is quicker by itself.
         let (starts, beyond) = match starts {
@@ -99,6 +95,9 @@ crate::if_quads! {{
             let lasts = Quad::new([last(0), last(1), last(2), last(3)]);
             ahead |= Quad::new([x; 4]).at_most(lasts) << (4 * quad);
         }
-        &rows[(ahead.trailing_zeros() as usize + beyond) % rows.len()]
+        let reached = ahead.trailing_zeros() as usize;
+        // SAFETY: `ahead` has that bit set. The optimiser then drops the tests of later indices.
+        unsafe { core::hint::assert_unchecked(reached <= starts.len()) };
+        f32::with_low_bits(reached + beyond)
     }
 } {}}

@@ -12,7 +12,7 @@ use crate::math::Float;
 
 /// The number of ascending `starts` that `x` has reached.
 #[inline(always)]
-pub fn interval<F: Float>(starts: &[F], x: F) -> usize {
+fn interval<F: Float>(starts: &[F], x: F) -> usize {
     if cfg!(soft_floats) {
         return starts.iter().take_while(|start| start.rank() <= x.rank()).count();
     }

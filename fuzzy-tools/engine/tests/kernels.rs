@@ -234,7 +234,7 @@ fn number(call: RuntimeCall) -> usize {
         FirstPastHalf(_) => 13,
         NearestHalf(_) => 14,
         SampledMaximum(..) => 15,
-        Piece(_) | PieceInQuads(_) => 16,
+        Search(_) | SearchInQuads(_) => 16,
         Window(_) => 17,
         Cells(_) => 18,
     }

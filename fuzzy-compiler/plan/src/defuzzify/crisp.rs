@@ -61,6 +61,7 @@ impl FiredOutput<'_> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum CornerAccess {
     Loads,
+    LoadsInQuads,
     Selects,
 }
 

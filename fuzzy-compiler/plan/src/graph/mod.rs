@@ -334,7 +334,8 @@ impl Graph {
     /// The item after this one of the same look-up, if it has a node.
     pub(crate) fn next_item(&self, id: Id) -> Option<Id> {
         let Node::Item(whole, item) = self.nodes[id] else { return None };
-        let is_next = |&&other: &&Id| matches!(self.nodes[other], Node::Item(_, own) if own == item + 1);
+        let is_next =
+            |&&other: &&Id| matches!(self.nodes[other], Node::Item(_, own) if own == item + 1);
         self.calls[whole].iter().find(is_next).copied()
     }
 

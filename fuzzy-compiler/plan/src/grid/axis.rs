@@ -10,7 +10,7 @@ use super::pieces::{self, AxisPiece, AxisTerm, TermSide};
 use crate::graph::{Formula, Graph, Id, in_low_bits};
 use crate::inputs::{InputIntervals, InputNodes};
 use crate::ladder::{Offer, require};
-use crate::routine::{PieceTables, Routine};
+use crate::routine::{CellTables, Routine};
 
 const MOST_TERMS: usize = 128;
 
@@ -28,10 +28,13 @@ pub struct GridAxis {
     search: Option<PieceSearch>,
 }
 
-/// A search for the input's piece. Its row has the number of the first term, and then any sides.
+/// A search for the input's piece, and a row for each piece with any sides of its terms.
 struct PieceSearch {
-    routine: Rc<Routine>,
+    search: Rc<Routine>,
+    rows: Rc<Routine>,
     pieces: usize,
+    /// Where a row has the number of its first term, unless that is the number of the piece.
+    first_term: Option<usize>,
     sides: Option<SideColumns>,
 }
 
@@ -46,15 +49,24 @@ struct SideColumns {
     needs_clamp: bool,
 }
 
-impl GridAxis {
-    pub fn of(
-        system: &System,
-        input: InputId,
-        named: &[TermId],
-        has_soft_floats: bool,
-    ) -> Offer<Self> {
+/// Makes axes, and keeps what it has learnt of each input for the next output's grid.
+pub struct AxisFinder<'a> {
+    pub system: &'a System,
+    has_soft_floats: bool,
+    intervals: Vec<Option<InputIntervals<'a>>>,
+}
+
+impl<'a> AxisFinder<'a> {
+    pub fn new(system: &'a System, has_soft_floats: bool) -> Self {
+        Self { system, has_soft_floats, intervals: system.inputs.iter().map_vec(|_| None) }
+    }
+
+    /// The axis of some of an input's terms.
+    pub fn axis(&mut self, input: InputId, named: &[TermId]) -> Offer<GridAxis> {
+        let Self { system, has_soft_floats, .. } = *self;
         require(named.len() <= MOST_TERMS, "an input has too many terms")?;
-        let intervals = InputIntervals::of(system, input, 4 * MOST_TERMS);
+        let intervals = self.intervals[input]
+            .get_or_insert_with(|| InputIntervals::of(system, input, 4 * MOST_TERMS));
         let (extents, shapes) = (intervals.extents(named), system.inputs[input].shapes());
         let (mut terms, mut width, mut earliest) = (Vec::new(), 1, 0);
         for (place, extent) in extents.iter().enumerate() {
@@ -86,7 +98,7 @@ impl GridAxis {
             search = Some(PieceSearch::new(system.precision, &pieces, covered, has_soft_floats));
         }
         let begins = terms.iter().map_vec(|term| term.support.low);
-        Ok(Self {
+        Ok(GridAxis {
             input,
             terms: extents.iter().map_vec(|extent| extent.term),
             begins,
@@ -95,7 +107,9 @@ impl GridAxis {
             search,
         })
     }
+}
 
+impl GridAxis {
     /// Whether the terms that can hold depend on the input.
     pub fn moves(&self) -> bool {
         self.search.is_some()
@@ -114,7 +128,7 @@ impl GridAxis {
         inputs: &InputNodes,
     ) -> (Option<Id>, Vec<Formula>) {
         let (width, mut all) = (self.width, self.all_degrees(inputs));
-        let Some(PieceSearch { routine, sides, .. }) = &self.search else {
+        let Some(PieceSearch { search, rows, first_term, sides, .. }) = &self.search else {
             return (None, all.iter().map_vec(|&degree| degree.into()));
         };
         let x = match sides {
@@ -122,8 +136,12 @@ impl GridAxis {
             Some(_) => inputs.fields[self.input],
             None => inputs.seen_by_terms[self.input],
         };
-        let row = graph.look_up(routine, vec![vec![x]]);
-        let number = graph.item(row, 0, Bounds::UNKNOWN);
+        let found = graph.look_up(search, vec![vec![x]]);
+        let mut number = graph.item(found, 0, Bounds::UNKNOWN);
+        let row = graph.look_up(rows, vec![vec![number]]);
+        if let Some(column) = *first_term {
+            number = graph.item(row, column, Bounds::UNKNOWN);
+        }
         let Some(SideColumns { heights, has_tops, .. }) = *sides else {
             let bounds = Bounds::new(0.0, graph.ceiling(&all));
             let window = graph.look_up(&Rc::new(Routine::Window(width)), vec![vec![number], all]);
@@ -133,7 +151,7 @@ impl GridAxis {
         let mut degrees = Vec::new();
         for term in 0..width {
             let mut column = |column: usize, bounds: Bounds| {
-                Formula::from(graph.item(row, 1 + column * width + term, bounds))
+                Formula::from(graph.item(row, column * width + term, bounds))
             };
             let (foot, slope) = (column(0, Bounds::UNKNOWN), column(1, Bounds::UNKNOWN));
             let side = if has_tops {
@@ -171,24 +189,30 @@ impl PieceSearch {
         if has_tops {
             columns.push(|side| side.top);
         }
-        let mut rows = Vec::new();
+        let (mut rows, last) = (Vec::new(), pieces.len() - 1);
+        let is_numbered = (0..=last).all(|at| pieces[at].first == at);
         for piece in pieces {
-            rows.push(in_low_bits(precision, piece.first));
             for column in &columns {
                 append(&mut rows, piece.sides.iter().map_vec(column));
             }
+            if !is_numbered {
+                rows.push(in_low_bits(precision, piece.first));
+            }
         }
+        let span = rows.len() / pieces.len();
 
         let changes_beyond = |piece: &AxisPiece, end: f64, beyond: f64| {
             piece.sides.iter().any(|side| side.at(precision, end) != side.at(precision, beyond))
         };
         let needs_clamp = changes_beyond(&pieces[0], covered.low, f64::NEG_INFINITY)
-            || changes_beyond(&pieces[pieces.len() - 1], covered.high, f64::INFINITY);
+            || changes_beyond(&pieces[last], covered.high, f64::INFINITY);
         let heights = if heights.is_exact() { None } else { Some(heights) };
         let sides = SideColumns { heights, has_tops, needs_clamp };
         let starts = pieces[1..].iter().map_vec(|piece| piece.start);
         Self {
-            routine: Rc::new(Routine::Pieces(PieceTables { starts, rows })),
+            search: Rc::new(Routine::Search(starts)),
+            rows: Rc::new(Routine::Cells(CellTables { strides: vec![span], values: rows, span })),
+            first_term: if is_numbered { None } else { Some(span - 1) },
             pieces: pieces.len(),
             sides: if pieces[0].sides.is_empty() { None } else { Some(sides) },
         }

@@ -7,6 +7,8 @@ use fuzzy_model::{OutputId, RuleId, System, TNorm};
 use crate::grouping::{IdListMap, groups};
 use crate::rule_base::CellAddress;
 
+const MOST_AXES: usize = 7;
+
 /// A conclusion of a rule that only joins plain terms of inputs.
 pub struct CellCandidate {
     pub rule: RuleId,
@@ -25,7 +27,7 @@ pub struct CellCandidates {
 }
 
 impl CellCandidates {
-    /// Offers a conclusion. It is passed over if its rule does more than join plain terms, or if an
+    /// Offers a conclusion. It is passed over if its rule does more than join a few plain terms, or if an
     /// earlier one has its cell.
     pub fn offer(
         &mut self,
@@ -36,6 +38,9 @@ impl CellCandidates {
         content: usize,
     ) {
         let (parts, weight) = logic.conjuncts(rule);
+        if parts.len() > MOST_AXES {
+            return;
+        }
         let and = system.blocks[system.rules[rule].block].and;
         // Any other product would round differently in another order.
         let may_reorder = and == TNorm::Min || parts.len() == 2;

@@ -24,20 +24,18 @@ use std::rc::Rc;
 
 use fuzzy_model::formula::{Bounds, Op};
 use fuzzy_model::lists::{Collect, append};
-use fuzzy_model::{Precision, System, TNorm};
+use fuzzy_model::{Precision, TNorm};
 
 use crate::graph::{Formula, Graph, Id};
 use crate::inputs::InputNodes;
 use crate::ladder::{Offer, require};
 use crate::routine::{CellTables, Routine};
 use crate::rule_base::{AxisOrder, TableLayout};
-pub use axis::GridAxis;
+pub use axis::{AxisFinder, GridAxis};
 pub use candidates::{CellCandidate, CellCandidates};
 
-const MOST_AXES: usize = 7;
 const MOST_CELLS: usize = 1 << 17;
 const MOST_CORNERS: usize = 128;
-const TOO_LARGE: &str = "the table is too large, or mostly empty";
 
 pub struct RuleGrid {
     /// In the order in which the rules join their terms. The first has the stride 1.
@@ -69,13 +67,12 @@ pub struct CellNumbers {
 
 impl RuleGrid {
     /// The grid of some candidates, which name the same inputs.
-    pub fn of(system: &System, rules: &[&CellCandidate], has_soft_floats: bool) -> Offer<Self> {
+    pub fn of(finder: &mut AxisFinder, rules: &[&CellCandidate]) -> Offer<Self> {
         let addresses = rules.iter().map_vec(|rule| &rule.address);
-        require(addresses[0].inputs.len() <= MOST_AXES, TOO_LARGE)?;
         let (mut axes, mut terms, mut corners) = (Vec::new(), Vec::new(), 1);
         for (index, &input) in addresses[0].inputs.iter().enumerate() {
             let named = addresses.iter().map_vec(|address| address.terms[index]).distinct();
-            let axis = GridAxis::of(system, input, &named, has_soft_floats)?;
+            let axis = finder.axis(input, &named)?;
             corners *= axis.width;
             require(corners <= MOST_CORNERS, "too many cells fire at once")?;
             terms.push(axis.terms.clone());
@@ -83,7 +80,7 @@ impl RuleGrid {
         }
         let Some(layout) = TableLayout::of(&addresses, &terms, AxisOrder::FirstFastest, MOST_CELLS)
         else {
-            return Err(TOO_LARGE);
+            return Err("the table is too large, or mostly empty");
         };
         let (mut strides, mut offsets) = (Vec::new(), vec![0]);
         for (index, axis) in axes.iter().enumerate() {

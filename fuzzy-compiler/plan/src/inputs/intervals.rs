@@ -27,9 +27,12 @@ pub struct InputIntervals<'a> {
     degrees: Vec<InputFormula>,
     /// The bounds of every input, for the terms that others move.
     reaches: Vec<Bounds>,
+    /// The extent of each term, once it has been asked for.
+    known: Vec<Option<TermExtent>>,
 }
 
 /// The first and the last interval in which a term may be above 0.
+#[derive(Clone, Copy)]
 pub struct TermExtent {
     pub first: usize,
     pub last: usize,
@@ -67,7 +70,8 @@ impl<'a> InputIntervals<'a> {
         let every = (cuts.len() + 1).div_ceil(most);
         let starts = (0..cuts.len() / every).map_vec(|index| cuts[(index + 1) * every - 1]);
         let degrees = system.degrees(input);
-        Self { starts, system, input, covered: Range { low, high }, degrees, reaches }
+        let known = vec![None; degrees.len()];
+        Self { starts, system, input, covered: Range { low, high }, degrees, reaches, known }
     }
 
     pub fn count(&self) -> usize {
@@ -87,9 +91,13 @@ impl<'a> InputIntervals<'a> {
     }
 
     /// The extents of some terms, sorted from left to right.
-    pub fn extents(&self, terms: &[TermId]) -> Vec<TermExtent> {
+    pub fn extents(&mut self, terms: &[TermId]) -> Vec<TermExtent> {
         let mut extents = Vec::new();
         for &term in terms {
+            if let Some(known) = self.known[term] {
+                extents.push(known);
+                continue;
+            }
             let (mut first, mut last) = (0, self.count() - 1);
             while first <= last && !self.may_hold(term, &[], first) {
                 first += 1;
@@ -101,7 +109,7 @@ impl<'a> InputIntervals<'a> {
             while first < last && !self.may_hold(term, &[], last) {
                 last -= 1;
             }
-            extents.push(TermExtent { first, last, term });
+            extents.push(*self.known[term].insert(TermExtent { first, last, term }));
         }
         let key = |extent: &TermExtent| [extent.first, extent.last, extent.term.0];
         extents.order_by(|a, b| key(a)[..].cmp(&key(b)[..]));

@@ -87,6 +87,7 @@ impl Slots {
             system,
             logic,
             in_grids,
+            latest: vec![None; system.outputs.len()],
             slots: Self::for_degrees(system),
             is_mixed: mixed_implications(system),
             colours: TermColours::new(system),
@@ -145,6 +146,8 @@ struct SlotAssigner<'a> {
     system: &'a System,
     logic: &'a Logic,
     in_grids: &'a [&'a [RuleId]],
+    /// For each output, the last rule about it. A grid takes only a rule's first conclusion about it.
+    latest: Vec<Option<RuleId>>,
     slots: Slots,
     /// For each output, whether its rules have more than one implication.
     is_mixed: Vec<bool>,
@@ -161,8 +164,7 @@ impl SlotAssigner<'_> {
         let implication = self.system.blocks[written.block].implication;
         for index in 0..written.conclusions.len() {
             let conclusion = &written.conclusions[index];
-            let is_first =
-                !written.conclusions[..index].iter().any(|own| own.output == conclusion.output);
+            let is_first = self.latest[conclusion.output].replace(rule) != Some(rule);
             if is_first && self.in_grids[conclusion.output.0].binary_search(&rule).is_ok() {
                 let slot = self.slots.degrees[conclusion.output][conclusion.term];
                 self.slots.feeds[rule].push(Feed { conclusion: index, slot });

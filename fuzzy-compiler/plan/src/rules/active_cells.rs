@@ -18,17 +18,17 @@
 
 use std::rc::Rc;
 
+use fuzzy_model::TNorm;
 use fuzzy_model::formula::{Bounds, Op};
 use fuzzy_model::lists::Collect;
 use fuzzy_model::schedule::Stage;
-use fuzzy_model::{System, TNorm};
 
 use super::all_rules::AllRules;
 use super::cost::{Arithmetic, WAIT_FOR_LOADS, search_saving};
 use super::strengths::StrengthNodes;
 use crate::function::LANES;
 use crate::graph::{Graph, Id};
-use crate::grid::{ActiveBox, CellCandidate, CellCandidates, CellNumbers, RuleGrid};
+use crate::grid::{ActiveBox, AxisFinder, CellCandidate, CellCandidates, CellNumbers, RuleGrid};
 use crate::ladder::{Offer, require};
 use crate::routine::{GridTables, Routine};
 use crate::rule_base::{RuleBase, SlotId, StrengthUse};
@@ -71,8 +71,9 @@ impl ActiveCells {
             }
         }
         let (mut tables, mut why_none) = (Vec::new(), "no rule just joins plain terms, under max");
+        let mut finder = AxisFinder::new(base.system, has_soft_floats);
         for group in &candidates.largest_groups() {
-            match OutputTable::of(base.system, group, has_soft_floats) {
+            match OutputTable::of(&mut finder, group) {
                 Ok(table) => {
                     tables.push(table);
                     for candidate in group {
@@ -119,8 +120,8 @@ impl ActiveCells {
 }
 
 impl OutputTable {
-    fn of(system: &System, rules: &[&CellCandidate], has_soft_floats: bool) -> Offer<Self> {
-        let grid = RuleGrid::of(system, rules, has_soft_floats)?;
+    fn of(finder: &mut AxisFinder, rules: &[&CellCandidate]) -> Offer<Self> {
+        let grid = RuleGrid::of(finder, rules)?;
         let slots = rules.iter().map_vec(|rule| SlotId(rule.content)).distinct();
         require(slots.len() <= usize::from(u8::MAX), "a table concludes too many terms")?;
         let (mut places, mut weights) = (Vec::new(), Vec::new());
@@ -135,7 +136,7 @@ impl OutputTable {
             places.push(place as u8);
             weights.push(weight);
         }
-        Ok(Self { weights: grid.numbers(weights, system.precision), grid, slots, places })
+        Ok(Self { weights: grid.numbers(weights, finder.system.precision), grid, slots, places })
     }
 
     /// The length of a cell's mask, if masks are to be used.

@@ -48,7 +48,7 @@ impl KernelSource<'_> {
             // The bisector keeps the area of each group among the results.
             Routine::Slices(slices) => slices.widths.len(),
             Routine::Activate(..) => arrays[0].len(),
-            Routine::Pieces(_)
+            Routine::Search(_)
             | Routine::Window(_)
             | Routine::Cells(_)
             | Routine::Levels(_)
@@ -64,12 +64,9 @@ impl KernelSource<'_> {
 pub enum LoadedKernel<F: 'static> {
     /// This is so little work that a batch is better off without a call for each item.
     Levels(SharedTable<[F; 2]>),
-    /// These two only find a place in a table, from which the machine copies what it needs.
-    Pieces {
-        starts: Vec<F>,
-        rows: Vec<F>,
-        row_length: usize,
-    },
+    /// So is this.
+    Search(Vec<F>),
+    /// This only finds a place in a table, from which the machine copies what it needs.
     Cells {
         strides: Vec<usize>,
         values: Vec<F>,
@@ -93,9 +90,7 @@ impl<F: Real> LoadedKernel<F> {
     #[inline]
     pub fn run<'a>(&'a self, space: &'a mut Workspace<F>) -> &'a [F] {
         match self {
-            Self::Pieces { starts, rows, row_length } => {
-                return &rows[rules::interval(starts, space.arguments[0]) * row_length..];
-            }
+            Self::Search(starts) => space.results[0] = rules::search(starts, space.arguments[0]),
             Self::Cells { strides, values } => {
                 return &values[rules::origin(strides, &space.arguments)..];
             }
@@ -112,9 +107,8 @@ impl<F: Real> LoadedKernel<F> {
         // Most routines take `count` strengths first. If they take a slack of ties, it follows.
         let count = arrays[0].len();
         Self::Closure(match routine.call(false) {
-            RuntimeCall::Piece(pieces) | RuntimeCall::PieceInQuads(pieces) => {
-                let (starts, rows) = (numbers(&pieces.starts), numbers(&pieces.rows));
-                return Self::Pieces { starts, rows, row_length: pieces.row_length() };
+            RuntimeCall::Search(starts) | RuntimeCall::SearchInQuads(starts) => {
+                return Self::Search(numbers(starts));
             }
             RuntimeCall::Cells(cells) => {
                 return Self::Cells {

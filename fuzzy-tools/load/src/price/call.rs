@@ -54,7 +54,7 @@ fn operation(op: &Op) -> f64 {
 /// `fired` is the most layers of the output that can be above 0.
 fn routine(routine: &Routine, arguments: f64, fired: f64) -> f64 {
     match routine {
-        Routine::Pieces(_) | Routine::Window(_) | Routine::Cells(_) => 40.0,
+        Routine::Search(_) | Routine::Window(_) | Routine::Cells(_) => 40.0,
         Routine::Grid(grid) => 20.0 + 4.0 * grid.offsets.len() as f64,
         Routine::Programs(all) => programs(all),
         Routine::Activate(Activation::Highest(count) | Activation::Lowest(count), _) => {

@@ -32,7 +32,7 @@ use super::term_matrix::{TermMatrix, parts_in, product};
 use crate::defuzzify::crisp::{CornerAccess, FiredOutput};
 use crate::function::LANES;
 use crate::graph::{Formula, Graph, Id, joined};
-use crate::grid::{CellCandidate, CellCandidates, CellNumbers, RuleGrid};
+use crate::grid::{AxisFinder, CellCandidate, CellCandidates, CellNumbers, RuleGrid};
 use crate::inputs::InputNodes;
 use crate::ladder::{Config, Offer, ValueMethod, require};
 use crate::rule_base::{Consequent, concludes_directly};
@@ -75,12 +75,13 @@ impl CornerValues {
             return offers;
         }
         let (mut candidates, mut concluded) = (CellCandidates::default(), vec![0; offers.len()]);
+        // For each output, the last rule about it. Only its first conclusion about it can be a cell.
+        let mut latest = vec![None; offers.len()];
         for (id, rule) in RuleId::each(&system.rules) {
-            for (index, conclusion) in rule.conclusions.iter().enumerate() {
+            for conclusion in &rule.conclusions {
                 let (output, term) = (&system.outputs[conclusion.output], conclusion.term);
                 concluded[conclusion.output] += 1;
-                let is_first =
-                    !rule.conclusions[..index].iter().any(|own| own.output == conclusion.output);
+                let is_first = latest[conclusion.output].replace(id) != Some(id);
                 if let OutputKind::Weighted { combine, .. } = output.kind
                     && combine != Combine::Highest
                     && output.merge(term, system.blocks[rule.block].implication) == Some(SNorm::Sum)
@@ -92,10 +93,11 @@ impl CornerValues {
                 }
             }
         }
+        let mut finder = AxisFinder::new(system, config.has_soft_floats);
         for group in &candidates.largest_groups() {
             let output = group[0].output;
             offers[output] = match concluded[output] - group.len() {
-                ..=MOST_RULES_OUTSIDE => Self::of(system, output, group, config.has_soft_floats),
+                ..=MOST_RULES_OUTSIDE => Self::of(&mut finder, output, group),
                 _ => Err("too many rules are in no table"),
             };
         }
@@ -112,14 +114,10 @@ impl CornerValues {
         offers
     }
 
-    fn of(
-        system: &System,
-        output: OutputId,
-        rules: &[&CellCandidate],
-        has_soft_floats: bool,
-    ) -> Offer<Self> {
-        require(rules.len() > 1 << rules[0].address.inputs.len().min(16), "there are few rules")?;
-        let grid = RuleGrid::of(system, rules, has_soft_floats)?;
+    fn of(finder: &mut AxisFinder, output: OutputId, rules: &[&CellCandidate]) -> Offer<Self> {
+        let system = finder.system;
+        require(rules.len() > 1 << rules[0].address.inputs.len(), "there are few rules")?;
+        let grid = RuleGrid::of(finder, rules)?;
         require(grid.axes.iter().all(|axis| axis.width <= 2), "three terms of an input overlap")?;
         let terms = rules.iter().map_vec(|rule| rule.content).distinct();
         let values = terms
@@ -173,6 +171,11 @@ impl CornerValues {
         matches!(&self.columns[..], [only] if only.factors.is_empty())
     }
 
+    /// Whether other outputs share its table.
+    pub(super) fn has_siblings(&self) -> bool {
+        self.columns[0].coefficients.width > 1
+    }
+
     pub fn corners(&self) -> usize {
         self.grid.offsets.len()
     }
@@ -201,7 +204,9 @@ impl CornerValues {
         access: CornerAccess,
     ) -> Vec<Id> {
         let degrees = match access {
-            CornerAccess::Loads => self.grid.locate(graph, inputs).degrees,
+            CornerAccess::Loads | CornerAccess::LoadsInQuads => {
+                self.grid.locate(graph, inputs).degrees
+            }
             CornerAccess::Selects => self.grid.degrees_by_parity(graph, inputs),
         };
         let weights = self.read(graph, inputs, access, &self.weights, 0);
@@ -238,7 +243,7 @@ impl CornerValues {
         lane: usize,
     ) -> Vec<Id> {
         match access {
-            CornerAccess::Loads => {
+            CornerAccess::Loads | CornerAccess::LoadsInQuads => {
                 let active = self.grid.locate(graph, inputs);
                 let all = self.grid.read(graph, &active, table);
                 (0..self.corners()).map_vec(|corner| all[corner * table.width + lane])

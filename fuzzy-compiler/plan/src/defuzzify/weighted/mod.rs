@@ -122,7 +122,8 @@ impl<'a> WeightedOutput<'a> {
             ValuePlan::CornerValues(method) => {
                 let (corners, beside) = fired.strengths.split_at(method.corners());
                 let own = method.values(graph, fired);
-                let sums = corner_sums(graph, corners, &own, lift);
+                let is_spread = method.has_siblings() && fired.access == CornerAccess::LoadsInQuads;
+                let sums = corner_sums(graph, corners, &own, lift, is_spread);
                 if beside.is_empty() {
                     return sums;
                 }
@@ -209,14 +210,25 @@ impl Defuzzify for WeightedOutput<'_> {
 
 /// The sums over the corners of a grid. Up to two rows of finite values take a shorter way to their
 /// extremes: a corner that did not fire has ∞ added, and the highest is the lowest of the negatives.
-fn corner_sums(graph: &mut Graph, strengths: &[Id], values: &[Formula], lift: Id) -> WeightedSums {
+fn corner_sums(
+    graph: &mut Graph,
+    strengths: &[Id],
+    values: &[Formula],
+    lift: Id,
+    is_spread: bool,
+) -> WeightedSums {
     let mut sums = TermFormulas.lower(graph, strengths, values, lift);
     let values = graph.lower_each(values);
     let is_finite = |&value: &Id| graph.bounds(value).is_finite();
     if !matches!(values.len(), 4 | 8) || !values.iter().all(is_finite) {
         return sums;
     }
-    let unfired = |&strength: &Id| Formula::from(0.0).if_less(strength, 0.0, f64::INFINITY);
+    // Where each lane of a select is spread over the lanes of sibling outputs, LLVM makes branches of
+    // it. 0 ÷ 0 is NaN, which `min` passes over, so the quotient gives the same without a select.
+    let unfired = |&strength: &Id| match is_spread {
+        true => (0.0 / Formula::from(strength)).min(f64::INFINITY),
+        false => Formula::from(0.0).if_less(strength, 0.0, f64::INFINITY),
+    };
     let penalties = graph.bundle(strengths.iter().map_vec(unfired));
     let [low, high] = [Op::Add, Op::Sub].map_array(|op| {
         let all = graph.pairwise(&op, &penalties, &values);
@@ -228,7 +240,7 @@ fn corner_sums(graph: &mut Graph, strengths: &[Id], values: &[Formula], lift: Id
         &[low[2], high[2], low[3], high[3]],
     );
     let least = graph.pairwise(&Op::Min, &halves[..2], &halves[2..]);
-    sums.extremes = [least[0], graph.lower(&(0.0 - Formula::from(least[1])))];
+    sums.extremes = [least[0], graph.lower(&(Formula::from(least[1]) * -1.0))];
     sums
 }
 

@@ -16,8 +16,10 @@ use crate::graph::{Formula, Graph, Id, joined};
 use crate::ladder::{Offer, require};
 use crate::rule_base::Consequent;
 
-/// Terms that need more columns than this beyond the parts of the longest have too little in common.
+/// Terms that need more columns than this, beyond the parts of the longest and one for each variable,
+/// have too little in common.
 const MOST_SPARE_COLUMNS: usize = 64;
+const MOST_COEFFICIENTS: usize = 1 << 21;
 
 pub struct TermMatrix {
     /// What each coefficient is multiplied by, from left to right. The constant has nothing here.
@@ -44,7 +46,7 @@ impl TermMatrix {
         }
         let mut columns: Vec<Vec<Expr<Variable>>> = Vec::new();
         // The longest sums go first, since they show most of the order.
-        let mut order = (0..sums.len()).collect_vec();
+        let (mut order, mut others) = ((0..sums.len()).collect_vec(), 0);
         order.order_by(|&a, &b| sums[b].len().cmp(&sums[a].len()));
         for &sum in &order {
             let mut next = 0;
@@ -54,11 +56,16 @@ impl TermMatrix {
                     None => {
                         let place = place_for(&columns, next, part);
                         columns.insert(place, part.factors.clone());
+                        others += usize::from(linear_rank(&part.factors).is_none());
+                        require(others <= longest + MOST_SPARE_COLUMNS, "the terms are not alike")?;
+                        require(
+                            sums.len() * columns.len() <= MOST_COEFFICIENTS,
+                            "there are too many",
+                        )?;
                         place
                     }
                 };
             }
-            require(columns.len() <= longest + MOST_SPARE_COLUMNS, "the terms are not alike")?;
         }
         let rows = sums.iter().map_vec(|sum| {
             let (mut row, mut next) = (vec![0.0; columns.len()], 0);

@@ -176,7 +176,8 @@ fn the_default_systems_take_every_method_and_kernel() {
     ]
     .concat();
     assert_eq!(methods, all.into_iter().collect());
-    for kernel in ["applied", "gather", "piece_in_quads", "piece", "cells", "polyline", "spread_at"]
+    for kernel in
+        ["applied", "gather", "search_in_quads", "search", "cells", "polyline", "spread_at"]
     {
         assert!(kernels.contains(kernel), "no system takes {kernel}");
     }
