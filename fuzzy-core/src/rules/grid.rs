@@ -18,10 +18,9 @@ pub fn search<F: Float>(starts: &[F], x: F) -> F {
 /// The place of the first corner, given the number of the first term along each axis.
 #[inline(always)]
 pub fn origin<F: Float>(strides: &[usize], numbers: &[F]) -> usize {
-    let (mut origin, mut axis) = (0, 0);
-    while axis < strides.len() {
-        origin += usize::from(numbers[axis].low_bits()) * strides[axis];
-        axis += 1;
+    let mut origin = 0;
+    for (number, stride) in numbers.iter().zip(strides) {
+        origin += usize::from(number.low_bits()) * stride;
     }
     origin
 }
@@ -41,7 +40,7 @@ pub fn cells<'a, F: Float, Cell, const N: usize>(
 pub struct Grid<'a> {
     /// How many cells apart the neighbouring terms of each axis are.
     pub strides: &'a [usize],
-    /// How far each corner is from the first, ascending.
+    /// How far each corner is from the first.
     pub offsets: &'a [usize],
     /// For each cell, its slot. Cells without a rule name the last slot, which nothing reads.
     pub places: &'a [u8],
@@ -63,10 +62,9 @@ impl Grid<'_> {
     /// `gather`, into any number of slots that start at 0.
     #[inline(always)]
     pub fn gather_into<F: Float>(&self, numbers: &[F], strengths: &[F], slots: &mut [F]) {
-        let last = self.places.len() - 1 - self.offsets[self.offsets.len() - 1];
-        let origin = origin(self.strides, numbers).min(last);
-        for (corner, &strength) in strengths.iter().enumerate() {
-            let place = self.places[origin + self.offsets[corner]];
+        let origin = origin(self.strides, numbers);
+        for (&strength, offset) in strengths.iter().zip(self.offsets) {
+            let place = self.places.get(origin + offset).copied().unwrap_or(0);
             if let Some(slot) = slots.get_mut(usize::from(place)) {
                 *slot = strength.greatest(*slot);
             }
