@@ -1,4 +1,7 @@
-//! Declares each benchmark system twice, imported and spelt out, and those of a folder once.
+//! Declares each benchmark system twice, imported and spelt out, and the mixes and the systems of a
+//! folder once.
+
+mod mixes;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -31,11 +34,13 @@ fn main() {
     );
     let out = PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
     std::fs::write(out.join("systems.rs"), code).unwrap();
+    std::fs::write(out.join("mixes.rs"), mixes::racers(&out)).unwrap();
     let folder = std::env::var("FOLDER").unwrap_or("systems/harder".into());
     std::fs::write(out.join("folder.rs"), racers(&folder)).unwrap();
     println!("cargo::rerun-if-changed=systems");
     println!("cargo::rerun-if-changed={folder}");
     println!("cargo::rerun-if-env-changed=FOLDER");
+    println!("cargo::rerun-if-env-changed=MIXES");
 }
 
 /// A module for each .fll, .fis and .fcl file in `folder`, and `RACES`, which lists them.

@@ -2,7 +2,7 @@
 //!
 //! A routine is a struct of slices. Generated code points those at statics. A loaded system owns its
 //! tables, and lends them to such a struct for the length of one call. That needs no memory, unless
-//! the items of a table point to further tables, as each layer of an aggregate does to its outline.
+//! the items of a table point to further tables, as each layer of an aggregate does to its degrees.
 //! So those items are generic over a [`NestedTable`], and a loaded system stores them ready to use.
 
 use core::ops::Deref;

@@ -278,15 +278,27 @@ fn integer_code_is_bound_too() {
 }
 
 with_text! { SLOW:
-    // One call takes several milliseconds.
-    #[options(aggregation = hamacher, implication = hamacher)]
+    // One call can take over a millisecond.
+    #[options(aggregation = hamacher, implication = hamacher, sampling = points(10001))]
     system Slow {
         input x in 0..=1 { t: rising(-1, 1) }
-        output y in 0..=9 by mean_of_max {
-            a: bell(1, 2, 2), b: bell(2, 2, 2), c: bell(3, 2, 2), d: bell(4, 2, 2),
-            e: bell(5, 2, 2), f: bell(6, 2, 2), g: bell(7, 2, 2), h: bell(8, 2, 2),
+        output y in 0..=9 by mean_of_max { a: bell(1, 2, 2), b: bell(8, 2, 2) }
+        rules {
+            if x is t then y is a, y is b with 0.11;
+            if x is t then y is a, y is b with 0.12;
+            if x is t then y is a, y is b with 0.13;
+            if x is t then y is a, y is b with 0.14;
+            if x is t then y is a, y is b with 0.15;
+            if x is t then y is a, y is b with 0.16;
+            if x is t then y is a, y is b with 0.17;
+            if x is t then y is a, y is b with 0.18;
+            if x is t then y is a, y is b with 0.19;
+            if x is t then y is a, y is b with 0.20;
+            if x is t then y is a, y is b with 0.21;
+            if x is t then y is a, y is b with 0.22;
+            if x is t then y is a, y is b with 0.23;
+            if x is t then y is a, y is b with 0.24;
         }
-        rules { if x is t then y is a, y is b, y is c, y is d, y is e, y is f, y is g, y is h; }
     }
 }
 

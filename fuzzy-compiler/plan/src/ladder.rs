@@ -57,7 +57,7 @@ ladder! {
         ClippedBisector: "in closed form, strip by strip",
         ScaledBisector: "in closed form, strip by strip",
         SlicedAggregate: "from mean degrees in narrow slices",
-        SweptAggregate: "by a sweep over the terms that fired",
+        PanelAggregate: "from its heights between the bends of the terms that fired",
     }
 }
 
@@ -102,7 +102,7 @@ impl Method {
 /// These ignore `Config::off`. Two have nothing below them, and sampling changes the result.
 const ALWAYS_ON: [Method; 3] = [
     Method::Rules(RuleMethod::AllRules),
-    Method::Aggregate(AggregateMethod::SweptAggregate),
+    Method::Aggregate(AggregateMethod::PanelAggregate),
     Method::Aggregate(AggregateMethod::SampledAggregate),
 ];
 
@@ -117,7 +117,7 @@ pub fn require(condition: bool, otherwise: &'static str) -> Offer<()> {
 /// Says what the target is like, and lets tests reach the methods further down a ladder.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
-    /// The methods to pass over. `AllRules`, `SweptAggregate` and `SampledAggregate` stay on.
+    /// The methods to pass over. `AllRules`, `PanelAggregate` and `SampledAggregate` stay on.
     pub off: Vec<Method>,
     /// Whether the target has no floating-point unit. Only a single call is then planned, and it
     /// compares in place of computing wherever an input's term is level.

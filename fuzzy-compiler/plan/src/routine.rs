@@ -5,7 +5,7 @@
 //! neither decides anything again, so a compiled system and a loaded one cannot differ.
 
 use fuzzy_core::defuzzify::Group;
-use fuzzy_model::outline::Outline;
+use fuzzy_core::defuzzify::panels::{Bow, PanelLimits, SplinePiece};
 use fuzzy_model::outline::degrees::Degrees;
 use fuzzy_model::{Activation, Maximum, Point, Range, SNorm, SampleGrid, TNorm};
 
@@ -34,7 +34,7 @@ pub enum Routine {
     /// Takes strengths. Gives the point.
     Slices(SlicesTables),
     /// Takes strengths, and for a maximum or a straight bisector the slack of ties. Gives the point.
-    Sweep(SweepTables),
+    Panels(PanelTables),
     /// Takes strengths, and for a maximum the slack of ties. Gives the point.
     Sample(SampleTables),
 }
@@ -55,10 +55,10 @@ pub enum RuntimeCall<'a> {
     WeighRows(&'a [Group<f64>], usize),
     SlicedCentroid(&'a SlicesTables),
     SlicedBisector(&'a SlicesTables),
-    SweptCentroid(&'a SweepTables),
-    SweptBisector(&'a SweepTables),
-    CurvedBisector(&'a SweepTables),
-    SweptMaximum(&'a SweepTables, Maximum),
+    PanelCentroid(&'a PanelTables),
+    PanelBisector(&'a PanelTables),
+    CurvedBisector(&'a PanelTables),
+    PanelMaximum(&'a PanelTables, Maximum, &'a [Group<f64>]),
     SampledCentroid(&'a SampleTables),
     FirstPastHalf(&'a SampleTables),
     NearestHalf(&'a SampleTables),
@@ -84,11 +84,13 @@ impl Routine {
                 Point::Bisector => RuntimeCall::SlicedBisector(slices),
                 Point::Maximum(_) => unreachable!("the method of slices declines a maximum"),
             },
-            Self::Sweep(sweep) => match sweep.point {
-                Point::Centroid => RuntimeCall::SweptCentroid(sweep),
-                Point::Bisector if sweep.is_curved => RuntimeCall::CurvedBisector(sweep),
-                Point::Bisector => RuntimeCall::SweptBisector(sweep),
-                Point::Maximum(which) => RuntimeCall::SweptMaximum(sweep, which),
+            Self::Panels(panels) => match &panels.point {
+                PanelPoint::Centroid => RuntimeCall::PanelCentroid(panels),
+                PanelPoint::Bisector => RuntimeCall::PanelBisector(panels),
+                PanelPoint::CurvedBisector => RuntimeCall::CurvedBisector(panels),
+                PanelPoint::Maximum(which, bounds) => {
+                    RuntimeCall::PanelMaximum(panels, *which, bounds)
+                }
             },
             Self::Sample(sample) => match sample.point {
                 Point::Centroid => RuntimeCall::SampledCentroid(sample),
@@ -111,12 +113,12 @@ impl Routine {
             LevelRows(_) => "level_rows",
             SpreadAt(_) => "spread_at",
             WeighRows(..) => "weigh_rows",
-            SlicedCentroid(_) | SweptCentroid(_) | SampledCentroid(_) => "centroid",
-            SlicedBisector(_) | SweptBisector(_) => "bisector",
+            SlicedCentroid(_) | PanelCentroid(_) | SampledCentroid(_) => "centroid",
+            SlicedBisector(_) | PanelBisector(_) => "bisector",
             CurvedBisector(_) => "curved_bisector",
             FirstPastHalf(_) => "first_past_half",
             NearestHalf(_) => "nearest_half",
-            SweptMaximum(..) | SampledMaximum(..) => "maximum",
+            PanelMaximum(..) | SampledMaximum(..) => "maximum",
         }
     }
 
@@ -133,7 +135,9 @@ impl Routine {
     /// Whether its own loop, over places or terms, gains from wider registers.
     pub fn is_wide(&self) -> bool {
         match self {
-            Self::Rows(..) | Self::Slices(_) | Self::Sample(_) => true,
+            Self::Rows(..) | Self::Sample(_) => true,
+            // A bisector takes wider registers by itself, as panels do.
+            Self::Slices(slices) => slices.point == Point::Centroid,
             Self::Search(_)
             | Self::Window(_)
             | Self::Cells(_)
@@ -142,7 +146,7 @@ impl Routine {
             | Self::Activate(..)
             | Self::Levels(_)
             | Self::Spread(_)
-            | Self::Sweep(_) => false,
+            | Self::Panels(_) => false,
         }
     }
 
@@ -160,7 +164,7 @@ impl Routine {
             | Self::Programs(_)
             | Self::Rows(..)
             | Self::Slices(_)
-            | Self::Sweep(_)
+            | Self::Panels(_)
             | Self::Sample(_) => false,
         }
     }
@@ -206,18 +210,34 @@ pub struct FilterTables {
     pub live: Vec<Vec<u32>>,
 }
 
-/// The tables of a `fuzzy_core::defuzzify::Aggregate`.
+/// The tables of a `fuzzy_core::defuzzify::panels::Panels`.
 #[derive(Debug)]
-pub struct SweepTables {
-    pub point: Point,
-    pub outlines: Vec<Outline>,
-    /// For each strength, the index of an outline and an implication.
-    pub layers: Vec<(usize, TNorm)>,
+pub struct PanelTables {
+    pub point: PanelPoint,
+    pub splines: SplineTables,
+    pub terms: Vec<(u32, TNorm, u32)>,
     pub aggregation: SNorm,
     pub range: Range,
-    pub tolerance: f64,
-    /// Whether any layer is a curve, and not straight between its bends.
-    pub is_curved: bool,
+    pub limits: PanelLimits,
+}
+
+/// What is wanted of an aggregate's panels.
+#[derive(Debug)]
+pub enum PanelPoint {
+    Centroid,
+    /// That of an aggregate which is straight between its bends.
+    Bisector,
+    CurvedBisector,
+    /// It comes with bounds on each spline in the cells of the range.
+    Maximum(Maximum, Vec<Group<f64>>),
+}
+
+/// The tables of a `fuzzy_core::defuzzify::panels::Splines`.
+#[derive(Debug, Default)]
+pub struct SplineTables {
+    pub pieces: Vec<SplinePiece<f64>>,
+    pub bows: Vec<Bow<f64>>,
+    pub starts: Vec<u32>,
 }
 
 /// The tables of a `fuzzy_core::defuzzify::Samples`.

@@ -1,12 +1,12 @@
 //! Prints the routines' tables as statics, and the calls on them.
 //!
-//! Each table is declared once, however many routines and functions use it. A sweep over one layer
-//! becomes this, and a call of `rt::defuzzify::centroid(&DATA2, ..)`:
+//! Each table is declared once, however many routines and functions use it. The samples of one layer
+//! become this, and a call of `DATA2.centroid(..)`:
 //!
 //! ```text
-//! static DATA0: [[F; 2]; 3] = [[0.0, 0.0], [2.0, 1.0], [4.0, 0.0]];
-//! const DATA1: Layer<'static, F> = Layer { outline: &DATA0, implication: TNorm::Min };
-//! const DATA2: Aggregate<'static, F> = Aggregate { layers: &[DATA1], .. };
+//! static DATA0: Aligned<[[F; 16]; 1]> = Aligned([[0.0, 0.5, 1.0, ..]]);
+//! const DATA1: DenseLayer<'static, F> = DenseLayer { degrees: &DATA0.0, implication: TNorm::Min, .. };
+//! const DATA2: Samples<'static, F, 1> = Samples { dense: Dense { layers: &[DATA1], .. }, .. };
 //! ```
 //!
 //! A `const` lets the optimiser see the norms and lengths, and so drop the code for any others. A
@@ -15,12 +15,13 @@
 use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
 
+use fuzzy_core::defuzzify::panels::NODES;
 use fuzzy_core::defuzzify::{GROUP, Group, SUMMED_AT_ONCE};
 use fuzzy_model::lists::Collect;
 use fuzzy_model::{Activation, Maximum, Precision, SNorm, SampleGrid, TNorm};
 use fuzzy_plan::routine::{
-    CellTables, DenseTables, GridTables, ProgramsTables, Routine, RuntimeCall, SampleTables,
-    SlicesTables, SweepTables,
+    CellTables, DenseTables, GridTables, PanelTables, ProgramsTables, Routine, RuntimeCall,
+    SampleTables, SlicesTables, SplineTables,
 };
 
 use super::{list, number};
@@ -52,9 +53,9 @@ impl Statics {
         let (tables, function) = (self.tables(routine), routine.kernel(has_quads));
         let first = &arrays[0];
         let ties = |which: Maximum| format!("rt::defuzzify::Maximum::{which:?}, {}[0],", arrays[1]);
-        let swept = |ties: &str, layers: usize| {
-            let space = format!("&mut [rt::defuzzify::Active::IDLE; {layers}]");
-            format!("[rt::defuzzify::{function}({ties} &{tables}, &{first}, {space})]")
+        let over_panels = |first_arguments: &str, terms: usize| {
+            let space = format!("&mut [rt::defuzzify::panels::FiredTerm::IDLE; {terms}]");
+            format!("[{tables}.{function}({first_arguments} &mut {{ {first} }}, {space})]")
         };
         match routine.call(has_quads) {
             Search(_) | SearchInQuads(_) => {
@@ -88,15 +89,22 @@ impl Statics {
                 format!("[{tables}.{function}(&{first})]")
             }
             SlicedBisector(slices) => {
-                format!("[{tables}.{function}(&{first}, &mut [0.0; {}])]", slices.widths.len())
+                let call =
+                    format!("{tables}.{function}(&{first}, &mut [0.0; {}])", slices.widths.len());
+                format!(
+                    "[rt::defuzzify::VectorWidth::of_this_cpu().run(#[inline(always)] || {call})]"
+                )
             }
             SampledMaximum(_, which) => format!("[{tables}.{function}({} &{first})]", ties(which)),
-            SweptCentroid(sweep) if sweep.aggregation == SNorm::Sum => {
-                swept("", sweep.layers.len().min(SUMMED_AT_ONCE))
+            PanelCentroid(own) if own.aggregation == SNorm::Sum => {
+                over_panels("", own.terms.len().min(SUMMED_AT_ONCE))
             }
-            SweptCentroid(sweep) | CurvedBisector(sweep) => swept("", sweep.layers.len()),
-            SweptBisector(sweep) => swept(&format!("{}[0],", arrays[1]), sweep.layers.len()),
-            SweptMaximum(sweep, which) => swept(&ties(which), sweep.layers.len()),
+            PanelCentroid(own) | CurvedBisector(own) => over_panels("", own.terms.len()),
+            PanelBisector(own) => over_panels(&format!("{}[0],", arrays[1]), own.terms.len()),
+            PanelMaximum(own, which, bounds) => {
+                let bounds = self.single_groups(bounds);
+                over_panels(&format!("{} &{bounds},", ties(which)), own.terms.len())
+            }
         }
     }
 
@@ -119,7 +127,7 @@ impl Statics {
             Routine::Levels(rows) | Routine::Spread(rows) => self.rows(rows.as_flattened(), 2),
             Routine::Rows(rows, _) => self.groups(rows),
             Routine::Slices(slices) => self.slices(slices),
-            Routine::Sweep(sweep) => self.sweep(sweep),
+            Routine::Panels(panels) => self.panels(panels),
             Routine::Sample(sample) => self.sample(sample),
         };
         self.routines.insert(address, tables.clone());
@@ -167,6 +175,15 @@ impl Statics {
         self.declare("static", format!("{aligned}<{array}> = {aligned}({value})")) + ".0"
     }
 
+    /// Declares groups of `f32`s, whatever the module's float is.
+    fn single_groups(&mut self, groups: &[Group<f64>]) -> String {
+        let single = |&value: &f64| number(Precision::Single, Precision::Single.round(value));
+        let rows = list(
+            groups.iter().map_vec(|group| format!("[{}]", list(group.iter().map_vec(single)))),
+        );
+        self.declare("static", format!("[[f32; {GROUP}]; {}] = [{rows}]", groups.len()))
+    }
+
     fn words(&mut self, words: &[u32]) -> String {
         self.declare("static", format!("[u32; {}] = {words:?}", words.len()))
     }
@@ -195,20 +212,26 @@ impl Statics {
         self.declare_struct("rules::Programs", &format!(", {words}"), &fields)
     }
 
-    fn sweep(&mut self, sweep: &SweepTables) -> String {
-        let SweepTables { outlines, layers, aggregation, range, tolerance, .. } = sweep;
-        let outlines =
-            outlines.iter().map_vec(|outline| self.rows(outline.knots.as_flattened(), 2));
-        let layers = list(layers.iter().map_vec(|&(outline, implication)| {
-            let fields =
-                format!("outline: &{}, implication: {}", outlines[outline], t_norm(implication));
-            self.declare_struct("defuzzify::Layer", "", &fields)
-        }));
-        let (aggregation, range) = (s_norm(*aggregation), self.numbers(&[range.low, range.high]));
-        let fields = format!(
-            "layers: &[{layers}], aggregation: {aggregation}, range: {range}, tolerance: {tolerance:?}"
+    fn panels(&mut self, panels: &PanelTables) -> String {
+        let PanelTables { splines, terms, aggregation, range, limits, .. } = panels;
+        let SplineTables { pieces, bows, starts } = splines;
+        let splines = format!(
+            "Splines {{ pieces: &{}, bows: &{}, starts: &{starts:?} }}",
+            self.rows(pieces.as_flattened(), 5),
+            self.rows(bows.as_flattened(), NODES - 1),
         );
-        self.declare_struct("defuzzify::Aggregate", "", &fields)
+        let terms = list(
+            terms
+                .iter()
+                .map_vec(|(spline, norm, count)| format!("({spline}, TNorm::{norm:?}, {count})")),
+        );
+        let (aggregation, range) = (s_norm(*aggregation), self.numbers(&[range.low, range.high]));
+        let value = format!(
+            "{{ use rt::defuzzify::panels::{{PanelLimits, Panels, Splines}}; use rt::math::norm::TNorm; \
+             Panels {{ splines: {splines}, terms: &[{terms}], aggregation: {aggregation}, \
+             range: {range}, limits: {limits:?} }} }}"
+        );
+        self.declare("static", format!("rt::defuzzify::panels::Panels<'static, F> = {value}"))
     }
 
     fn dense(

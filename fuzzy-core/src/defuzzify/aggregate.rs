@@ -1,38 +1,35 @@
 //! The centroid, the bisector and the maxima of any aggregate of polylines.
 //!
+//! Only the compiler runs these, for its checks and for the points of whole terms. They are slow, and
+//! share no method with generated code, which makes them a second opinion on it.
+//!
 //! Each is a sum or a search over the segments that `sweep` gives, and is NaN if the aggregate has
 //! no area. A segment with the heights l and r at its ends, and b above its chord in the middle, has
 //! the area length × ((l + r) ÷ 2 + 2b ÷ 3). That is Simpson's rule, which is exact for a parabola.
 
-use super::AREA_SCALE;
+use super::kahan::KahanSum;
 use super::maxima::{HeightTolerance, Maxima, Maximum};
 use super::sweep::{Active, Fineness, Segment, sweep};
 use super::valley::{NEARLY_HALF, SHORT, floor_middle};
+use super::{AREA_SCALE, SUMMED_AT_ONCE};
 use crate::math::Float;
 use crate::math::norm::{ImpliedSide, SNorm, TNorm};
 use crate::math::op::{along_trapezoid, tie_margin};
-use crate::table::NestedTable;
 
-/// The centroid of a sum sweeps this many layers at a time, and needs space for no more.
-pub const SUMMED_AT_ONCE: usize = 32;
-
-/// A layer that borrows its outline.
-pub type Layer<'a, F> = LayerIn<&'a [[F; 2]]>;
-
-/// An output term as a rule concludes it, with its outline in a [`NestedTable`].
+/// An output term as a rule concludes it.
 #[derive(Clone, Copy)]
-pub struct LayerIn<T> {
+pub struct Layer<'a, F> {
     /// `[x, degree]` from one end of the range to the other. A repeated x is a vertical edge.
-    pub outline: T,
+    pub outline: &'a [[F; 2]],
     /// How the rule's strength shapes it.
     pub implication: TNorm,
 }
 
 /// All that is fixed about an output's aggregate.
 #[derive(Clone, Copy)]
-pub struct Aggregate<'a, F, T = &'a [[F; 2]]> {
+pub struct Aggregate<'a, F> {
     /// One layer for each strength.
-    pub layers: &'a [LayerIn<T>],
+    pub layers: &'a [Layer<'a, F>],
     /// How the layers combine.
     pub aggregation: SNorm,
     /// The output's lowest and highest value.
@@ -41,7 +38,7 @@ pub struct Aggregate<'a, F, T = &'a [[F; 2]]> {
     pub tolerance: F,
 }
 
-impl<F: Float, T> Aggregate<'_, F, T> {
+impl<F: Float> Aggregate<'_, F> {
     fn width(&self) -> F {
         self.range[1] - self.range[0]
     }
@@ -63,29 +60,8 @@ impl<F: Float, T> Aggregate<'_, F, T> {
     }
 }
 
-/// Kahan's compensated sum, since a smooth aggregate has many segments.
-#[derive(Clone, Copy)]
-struct KahanSum<F> {
-    sum: F,
-    excess: F,
-}
-
-impl<F: Float> KahanSum<F> {
-    const ZERO: Self = Self { sum: F::ZERO, excess: F::ZERO };
-
-    fn add(&mut self, value: F) {
-        let value = value - self.excess;
-        let sum = self.sum + value;
-        *self = Self { sum, excess: (sum - self.sum) - value };
-    }
-}
-
 /// The centre of gravity.
-pub fn centroid<F: Float, T: NestedTable<[F; 2]>>(
-    aggregate: &Aggregate<F, T>,
-    strengths: &[F],
-    space: &mut [Active<F>],
-) -> F {
+pub fn centroid<F: Float>(aggregate: &Aggregate<F>, strengths: &[F], space: &mut [Active<F>]) -> F {
     let [low, high] = aggregate.range;
     let centre = low + F::of(0.5) * aggregate.width();
     let (mut area, mut moment) = (KahanSum::ZERO, KahanSum::ZERO);
@@ -110,11 +86,7 @@ pub fn centroid<F: Float, T: NestedTable<[F; 2]>>(
     low.greatest(high.least(centre + moment.sum / area.sum * aggregate.width()))
 }
 
-fn total_area<F: Float, T: NestedTable<[F; 2]>>(
-    aggregate: &Aggregate<F, T>,
-    strengths: &[F],
-    space: &mut [Active<F>],
-) -> F {
+fn total_area<F: Float>(aggregate: &Aggregate<F>, strengths: &[F], space: &mut [Active<F>]) -> F {
     let mut total = KahanSum::ZERO;
     sweep(aggregate, strengths, space, aggregate.fineness(), |segment| {
         total.add(aggregate.area(segment));
@@ -125,9 +97,9 @@ fn total_area<F: Float, T: NestedTable<[F; 2]>>(
 
 /// The point that halves the area; the middle of the gap, if that falls between two parts. An area
 /// that is within the share `slack` of the half counts as the half.
-pub fn bisector<F: Float, T: NestedTable<[F; 2]>>(
+pub fn bisector<F: Float>(
     slack: F,
-    aggregate: &Aggregate<F, T>,
+    aggregate: &Aggregate<F>,
     strengths: &[F],
     space: &mut [Active<F>],
 ) -> F {
@@ -156,8 +128,8 @@ pub fn bisector<F: Float, T: NestedTable<[F; 2]>>(
 }
 
 /// The bisector of an aggregate with curved layers, by the rule that `valley` states.
-pub fn curved_bisector<F: Float, T: NestedTable<[F; 2]>>(
-    aggregate: &Aggregate<F, T>,
+pub fn curved_bisector<F: Float>(
+    aggregate: &Aggregate<F>,
     strengths: &[F],
     space: &mut [Active<F>],
 ) -> F {
@@ -199,10 +171,10 @@ pub fn curved_bisector<F: Float, T: NestedTable<[F; 2]>>(
 }
 
 /// One of the places with the highest degree. Heights tie as `tie_margin` says for this `slack`.
-pub fn maximum<F: Float, T: NestedTable<[F; 2]>>(
+pub fn maximum<F: Float>(
     which: Maximum,
     slack: F,
-    aggregate: &Aggregate<F, T>,
+    aggregate: &Aggregate<F>,
     strengths: &[F],
     space: &mut [Active<F>],
 ) -> F {
@@ -210,7 +182,7 @@ pub fn maximum<F: Float, T: NestedTable<[F; 2]>>(
     const STEPS: f64 = 4096.0;
     // But these sums of straight lines have no top between two bends. Each rises with Σ g(degree)
     // for a convex g: −ln(1 − d), atanh d, and d ÷ (1 − d).
-    let is_curved = |layer: &LayerIn<T>| layer.implication.implied_side() == ImpliedSide::Curved;
+    let is_curved = |layer: &Layer<F>| layer.implication.implied_side() == ImpliedSide::Curved;
     let fineness = match aggregate.aggregation {
         SNorm::ProbabilisticSum | SNorm::Einstein | SNorm::Hamacher
             if !aggregate.layers.iter().any(is_curved) =>

@@ -125,9 +125,10 @@ impl<F: Float, T: NestedTable<Group<F>> + Deref<Target = [Group<F>]>> Dense<'_, 
                 let implied = implication.apply(strength, degrees[place]);
                 own[place] = self.merged(own[place], implied);
             }
-            *sums = own;
-            // Else LLVM vectorises across groups, with gathers, and not within them.
+            // Else LLVM vectorises across groups, with gathers, and not within them. It would also
+            // store a maximum through a mask, which is slow on AMD's CPUs.
             black_box(());
+            *sums = own;
         }
     }
 

@@ -82,6 +82,25 @@ impl<F: Float, const WINDOW: usize, T: NestedTable<Group<F>>> Slices<'_, F, WIND
             },
         );
         let total = areas.iter().fold(F::ZERO, |sum, &area| sum + area);
+        // Which part holds the half is hard to predict, so that is found with no branch.
+        let (group, before) = short_of(areas, F::of(0.5) * total);
+        let (own, rest) = (self.areas_in(strengths, group), F::of(0.5) * total - before);
+        let (slice, before) = short_of(&own, rest);
+        let (area, rest, nearly) = (own[slice % GROUP], rest - before, total * F::of(NEARLY_HALF));
+        if let (Some(widths), Some(centres)) = (self.widths.get(group), self.centres.get(group))
+            && let width = widths[slice % GROUP] * F::of(1.0 / AREA_SCALE)
+            // The places that nearly halve the area are all in this slice, and are close together.
+            && (slice < GROUP) & (nearly < rest) & (rest + nearly < area)
+            && (nearly + nearly) * width <= F::of(SHORT) * area
+        {
+            return self.position(centres[slice % GROUP] + (rest / area - F::of(0.5)) * width);
+        }
+        self.bisector_from_the_ends(strengths, areas, total)
+    }
+
+    /// The bisector where the places that nearly halve the area lie in several slices, or far apart.
+    #[inline(never)]
+    fn bisector_from_the_ends(&self, strengths: &[F], areas: &[F], total: F) -> F {
         match self.reaching_from_the_ends(strengths, areas, total * F::of(0.5 - NEARLY_HALF)) {
             Some([left, right]) if right - left <= F::of(SHORT) => {
                 self.position(F::of(0.5) * (left + right))
@@ -130,7 +149,6 @@ impl<F: Float, const WINDOW: usize, T: NestedTable<Group<F>>> Slices<'_, F, WIND
 
     /// The offsets with so much `area` on their left, and on their right. Each end works inwards, so
     /// that mirrored halves round alike.
-    #[inline(always)]
     fn reaching_from_the_ends(&self, strengths: &[F], areas: &[F], area: F) -> Option<[F; 2]> {
         let forwards = || areas.iter().copied().enumerate();
         let (left, right) = (reaching(forwards(), area)?, reaching(forwards().rev(), area)?);
@@ -157,6 +175,18 @@ impl<F: Float, const WINDOW: usize, T: NestedTable<Group<F>>> Slices<'_, F, WIND
         self.dense.fill::<false>(strengths, group, &mut heights);
         self.widths.get(group).map_or([F::ZERO; GROUP], |&widths| times(heights[0], widths))
     }
+}
+
+/// How many of some areas stay short of `target` together, and their sum.
+#[inline(always)]
+fn short_of<F: Float>(areas: &[F], target: F) -> (usize, F) {
+    let (mut passed, mut count, mut before) = (F::ZERO, 0, F::ZERO);
+    for &area in areas {
+        passed = passed + area;
+        count += usize::from(passed < target);
+        before = before.greatest(passed.if_less(target, passed, F::ZERO));
+    }
+    (count, before)
 }
 
 /// The part in which a running sum of areas reaches a target.

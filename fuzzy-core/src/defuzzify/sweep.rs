@@ -12,11 +12,10 @@
 //! Every stop looks at every layer that fired, so the time is their number times that of their bends.
 //! Smooth terms come as polylines, and the result is only as exact as those.
 
-use super::aggregate::{Aggregate, LayerIn};
+use super::aggregate::{Aggregate, Layer};
 use crate::math::Float;
 use crate::math::norm::{ImpliedSide, SNorm, TNorm, around_one};
 use crate::math::op::tie_margin;
-use crate::table::NestedTable;
 
 /// A part of the aggregate, with its heights at both ends.
 #[derive(Clone, Copy)]
@@ -73,13 +72,7 @@ impl<F: Float> Active<F> {
 
     /// Moves to the side that goes on from `x`, and returns where the implied shape next bends, or
     /// `limit` if that comes first. A bend at a clip is moved uphill by `nudge` of its x.
-    fn next_bend(
-        &mut self,
-        layer: &LayerIn<impl NestedTable<[F; 2]>>,
-        x: F,
-        mut limit: F,
-        nudge: F,
-    ) -> F {
+    fn next_bend(&mut self, layer: &Layer<F>, x: F, mut limit: F, nudge: F) -> F {
         while layer.outline.get(self.knot + 1).is_some_and(|knot| knot[0] <= x) {
             self.knot += 1;
         }
@@ -111,12 +104,12 @@ impl<F: Float> Active<F> {
     }
 
     /// The two knots between which the sweep is.
-    fn side<'a>(&self, layer: &'a LayerIn<impl NestedTable<[F; 2]>>) -> Option<&'a [[F; 2]; 2]> {
+    fn side<'a>(&self, layer: &'a Layer<F>) -> Option<&'a [[F; 2]; 2]> {
         layer.outline.get(self.knot..)?.first_chunk()
     }
 
     /// Sets the degrees at the ends of a stretch that holds no bend.
-    fn enter(&mut self, layer: &LayerIn<impl NestedTable<[F; 2]>>, from: F, to: F) {
+    fn enter(&mut self, layer: &Layer<F>, from: F, to: F) {
         let Some(&[[x0, y0], [x1, y1]]) = self.side(layer) else { return };
         let at = |x: F| if x < x1 { y0 + (y1 - y0) * ((x - x0) / (x1 - x0)) } else { y1 };
         let (left, right, strength) = (at(from), at(to), self.strength);
@@ -156,8 +149,8 @@ fn between<F: Float>(from: F, to: F, share: F) -> F {
 }
 
 /// Calls `visit` on each segment in turn, until it returns false.
-pub(super) fn sweep<F: Float, T: NestedTable<[F; 2]>>(
-    aggregate: &Aggregate<F, T>,
+pub(super) fn sweep<F: Float>(
+    aggregate: &Aggregate<F>,
     strengths: &[F],
     space: &mut [Active<F>],
     fineness: Fineness<F>,

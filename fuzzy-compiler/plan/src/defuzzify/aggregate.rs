@@ -3,10 +3,13 @@
 use fuzzy_core::defuzzify::EMPTY_HEIGHT;
 use fuzzy_model::lists::Collect;
 use fuzzy_model::outline::{Accuracy, Keeps, Outline, is_straight};
-use fuzzy_model::{Hedge, Point, Precision, Range, SNorm, Sampling, Shape, TNorm, Term, TermId};
+use fuzzy_model::{
+    Hedge, OutputId, OutputKind, Point, Precision, Range, SNorm, Sampling, Shape, TNorm, Term,
+    TermId,
+};
 
 use crate::ladder::{Offer, require};
-use crate::rule_base::Slot;
+use crate::rule_base::{RuleBase, Slot};
 
 pub const TOO_MANY_PARTS: &str = "the terms have too many parts";
 pub const NO_AREA: &str = "no term has an area";
@@ -28,6 +31,8 @@ pub struct AggregateOutput<'a> {
     pub layers: Vec<(usize, TNorm)>,
     /// No strength is above this.
     pub strongest: f64,
+    /// How many outputs of the system are centroids with a curved term. They share a limit on code.
+    pub curved_centroids: usize,
 }
 
 pub struct HedgedShape<'a> {
@@ -51,6 +56,27 @@ pub fn shapes_and_layers<'a>(
         }
     }
     (shapes, layers)
+}
+
+/// The field `curved_centroids` of a system's outputs.
+pub fn curved_centroids(base: &RuleBase) -> usize {
+    let mut count = 0;
+    for (id, output) in OutputId::each(&base.system.outputs) {
+        if let OutputKind::Aggregate {
+            point: Point::Centroid,
+            sampling: Sampling::Exact,
+            terms,
+            ..
+        } = &output.kind
+        {
+            let is_curved = |slot: &&Slot| {
+                let layer = (&terms[slot.term].meaning, &slot.shape_hedges[..], TNorm::Min);
+                !is_straight(SNorm::Max, [layer].into_iter())
+            };
+            count += usize::from(base.layers(id).iter().any(is_curved));
+        }
+    }
+    count
 }
 
 /// The field `exact` of an output with these shapes.

@@ -13,7 +13,7 @@ use super::aggregate::{NO_AREA, TOO_MANY_PARTS};
 use crate::graph::{Formula, Graph, Id, nan_unless_positive};
 use crate::ladder::{Offer, require};
 
-/// With more parts, or more chords in one, `SweptAggregate` is far smaller and about as quick.
+/// With more parts, or more chords in one, `PanelAggregate` is far smaller and about as quick.
 pub const MOST_BISECTOR_PARTS: usize = 64;
 const MOST_CHORDS: usize = 6;
 

@@ -9,7 +9,7 @@ use super::aggregate::AggregateOutput;
 use super::crisp::{CrispValue, Divisor};
 use crate::graph::{Graph, Id, held};
 
-/// Past this many slabs or crossings, `SweptAggregate` is smaller and about as quick.
+/// Past this many slabs or crossings, `PanelAggregate` is smaller and about as quick.
 pub const MOST_CENTROID_PARTS: usize = 256;
 
 /// What areas and moments are multiplied by, when they are measured with x from −½ to ½. Their

@@ -14,7 +14,8 @@
 //!
 //! # Limits
 //!
-//! Under max it takes up to nine smooth terms, and under sum up to 128 layers. Outlines and tables
+//! Under max it takes up to nine smooth terms, and under sum up to 128 layers. The outputs of
+//! a system share those 128 lookups. Outlines and tables
 //! are each within about 0.02% of a term's area.
 
 use fuzzy_model::TNorm;
@@ -35,6 +36,9 @@ use crate::ladder::{Offer, require};
 
 /// With more, the methods further down take less flash and less time to build.
 const MOST_LOOKUPS: usize = 128;
+/// The outputs of a system share that limit, since all their lookups are written out in one function,
+/// which LLVM vectorises three times over. Each may still have this many.
+const ASSURED_LOOKUPS: usize = 16;
 
 pub struct FaceTableCentroid(HeightLookups);
 
@@ -60,6 +64,11 @@ impl FaceTableCentroid {
             }
             MaxOrSum::Max => each_face(aggregate, &traced),
         }?;
+        let share = MOST_LOOKUPS / aggregate.curved_centroids.max(1);
+        require(
+            lookups.len() <= share.max(ASSURED_LOOKUPS),
+            "the outputs have too many faces together",
+        )?;
         let (quotient, ceiling) = (CentroidQuotient::new(aggregate), traced.tabulator.ceiling);
         Ok(Self(HeightLookups { quotient, ceiling, lookups, slabs }))
     }

@@ -16,12 +16,12 @@ mod clipped_bisector;
 mod clipped_centroid;
 mod decision;
 mod face_table_centroid;
+mod panel_aggregate;
 mod polynomial_aggregate;
 mod sampled_aggregate;
 mod scaled_bisector;
 mod scaled_centroid;
 mod sliced_aggregate;
-mod swept_aggregate;
 mod term_table_centroid;
 mod unimodal_maxima;
 mod weighted;
@@ -35,6 +35,7 @@ mod height_lookups;
 mod height_table;
 mod runtime_loop;
 mod slicing;
+mod splines;
 
 use fuzzy_model::formula::{Bounds, Op};
 use fuzzy_model::lists::Collect;
@@ -52,12 +53,12 @@ pub use crisp::CornerAccess;
 use crisp::{CrispValue, Defuzzify, FiredOutput};
 use decision::OutputDecision;
 use face_table_centroid::FaceTableCentroid;
+use panel_aggregate::PanelAggregate;
 use polynomial_aggregate::PolynomialAggregate;
 use sampled_aggregate::SampledAggregate;
 use scaled_bisector::ScaledBisector;
 use scaled_centroid::ScaledCentroid;
 use sliced_aggregate::SlicedAggregate;
-use swept_aggregate::SweptAggregate;
 use term_table_centroid::TermTableCentroid;
 use unimodal_maxima::UnimodalMaxima;
 pub use weighted::CornerValues;
@@ -95,7 +96,7 @@ fn offer<'a>(method: AggregateMethod, output: &AggregateOutput) -> Offer<Box<dyn
         AggregateMethod::ClippedBisector => Box::new(ClippedBisector::of(output)?),
         AggregateMethod::ScaledBisector => Box::new(ScaledBisector::of(output)?),
         AggregateMethod::SlicedAggregate => Box::new(SlicedAggregate::of(output)?),
-        AggregateMethod::SweptAggregate => Box::new(SweptAggregate::of(output)),
+        AggregateMethod::PanelAggregate => Box::new(PanelAggregate::of(output)),
     })
 }
 
@@ -109,6 +110,7 @@ impl<'a> Defuzzifiers<'a> {
         corners: &'a [Offer<CornerValues>],
     ) -> (Self, Vec<MethodChoice>) {
         let (system, mut by_output, mut choices) = (base.system, Vec::new(), Vec::new());
+        let curved_centroids = aggregate::curved_centroids(base);
         let decide = |decision: OutputDecision<'a>| -> (Box<dyn Defuzzify>, _) {
             (Box::new(decision), MethodChoice::NONE)
         };
@@ -126,11 +128,12 @@ impl<'a> Defuzzifiers<'a> {
                         exact: aggregate::exact_outlines(&shapes, range),
                         shapes,
                         layers,
+                        curved_centroids,
                         strongest: base.slots.layers[output].iter().max_of(0.0, |&at| ceilings[at]),
                     };
                     let (found, choice) = config
                         .choose(&AggregateMethod::LADDER, &|method| offer(method, &aggregate));
-                    (found.expect("`SweptAggregate` never declines"), choice)
+                    (found.expect("`PanelAggregate` never declines"), choice)
                 }
                 OutputKind::Weighted { combine, .. } => {
                     let (weighted, choice) =

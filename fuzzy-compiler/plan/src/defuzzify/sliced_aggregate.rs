@@ -33,7 +33,7 @@ use crate::graph::{Formula, Graph, Id, held};
 use crate::ladder::{Offer, require};
 use crate::routine::{DenseTables, Routine, SlicesTables};
 
-/// Past these, `SweptAggregate` takes less flash and less time to build.
+/// Past these, `PanelAggregate` takes less flash and less time to build.
 const MOST_SHAPES: usize = 64;
 const MOST_DEGREES: usize = 16_384;
 /// Degrees below this are a term's tail.

@@ -14,7 +14,7 @@ use super::height_table::SlabStack;
 use crate::grouping::sort_distinct;
 use crate::ladder::Offer;
 
-/// With more, `SweptAggregate` takes less flash and less time to build.
+/// With more, `PanelAggregate` takes less flash and less time to build.
 const MOST_SLICES: usize = 4096;
 /// Slices are spaced for this need, so that few come out above 1 and have to be halved again.
 const EVEN_NEED: f64 = 0.93;

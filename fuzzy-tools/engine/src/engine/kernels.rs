@@ -3,9 +3,11 @@
 //! A kernel is a closure that owns its tables. It finds its arguments in a `Workspace`, as the arrays
 //! that its `Routine` takes laid end to end, and leaves its results there.
 
-use fuzzy_core::defuzzify::{self, Active};
+use fuzzy_core::defuzzify;
+use fuzzy_core::defuzzify::panels::FiredTerm;
 use fuzzy_core::math::op;
 use fuzzy_core::rules::{self, Grid};
+use fuzzy_model::Maximum;
 use fuzzy_model::formula::Op;
 use fuzzy_model::lists::Collect;
 use fuzzy_plan::graph::Id;
@@ -13,7 +15,7 @@ use fuzzy_plan::routine::{self, Routine, RuntimeCall};
 
 use super::Real;
 use super::tables::{
-    OwnedAggregate, OwnedPrograms, OwnedSamples, OwnedSlices, SharedTable, numbers, rows,
+    OwnedPanels, OwnedPrograms, OwnedSamples, OwnedSlices, SharedTable, numbers, rows,
 };
 
 /// The most floats that an operation takes, or that a routine with a fixed number of them gives.
@@ -25,7 +27,8 @@ const FEW_SLOTS: usize = 16;
 pub struct Workspace<F: 'static> {
     pub arguments: Vec<F>,
     pub results: Vec<F>,
-    pub active: Vec<Active<F>>,
+    /// Working space for panels, which set every item before they read it.
+    pub fired: Vec<FiredTerm>,
 }
 
 /// The part of a plan that a kernel is made from.
@@ -54,7 +57,7 @@ impl KernelSource<'_> {
             | Routine::Levels(_)
             | Routine::Spread(_)
             | Routine::Rows(..)
-            | Routine::Sweep(_)
+            | Routine::Panels(_)
             | Routine::Sample(_) => FEW,
         };
         results.max(arrays.iter().sum_of(Vec::len))
@@ -155,32 +158,16 @@ impl<F: Real> LoadedKernel<F> {
                     slices.bisector(call.strengths, &mut call.areas[..slices.widths.len()])
                 })
             }
-            RuntimeCall::SweptCentroid(sweep) => {
-                point(OwnedAggregate::new(sweep), count, |own, call| {
-                    defuzzify::centroid(&own.view(), call.strengths, call.active)
-                })
+            RuntimeCall::PanelCentroid(panels) => over_panels(panels, count, PanelCall::Centroid),
+            RuntimeCall::PanelBisector(panels) => over_panels(panels, count, PanelCall::Bisector),
+            RuntimeCall::CurvedBisector(panels) => {
+                over_panels(panels, count, PanelCall::CurvedBisector)
             }
-            RuntimeCall::SweptBisector(sweep) => {
-                point(OwnedAggregate::new(sweep), count, |own, call| {
-                    defuzzify::bisector(call.slack[0], &own.view(), call.strengths, call.active)
-                })
-            }
-            RuntimeCall::CurvedBisector(sweep) => {
-                point(OwnedAggregate::new(sweep), count, |own, call| {
-                    defuzzify::curved_bisector(&own.view(), call.strengths, call.active)
-                })
-            }
-            RuntimeCall::SweptMaximum(sweep, which) => {
-                point(OwnedAggregate::new(sweep), count, move |own, call| {
-                    defuzzify::maximum(
-                        which,
-                        call.slack[0],
-                        &own.view(),
-                        call.strengths,
-                        call.active,
-                    )
-                })
-            }
+            RuntimeCall::PanelMaximum(panels, which, bounds) => over_panels(
+                panels,
+                count,
+                PanelCall::Maximum(which, numbers(bounds.as_flattened())),
+            ),
             RuntimeCall::SampledCentroid(sample) => {
                 point(OwnedSamples::new(sample), count, |own, call| {
                     own.view().centroid(call.strengths)
@@ -210,8 +197,6 @@ struct PointArguments<'a, F: 'static> {
     strengths: &'a [F],
     /// The slack of ties comes first, if the routine takes one.
     slack: &'a [F],
-    /// Working space for a sweep, which sets every item before it reads it.
-    active: &'a mut [Active<F>],
     /// Working space for the bisector of slices.
     areas: &'a mut [F],
 }
@@ -222,9 +207,37 @@ fn point<F: Real, Tables: Send + Sync + 'static>(
     count: usize,
     find: impl Fn(&Tables, PointArguments<F>) -> F + Send + Sync + 'static,
 ) -> Box<KernelFn<F>> {
-    Box::new(move |Workspace { arguments, results, active }| {
+    Box::new(move |Workspace { arguments, results, .. }| {
         let (strengths, slack) = arguments.split_at(count);
-        results[0] = find(&tables, PointArguments { strengths, slack, active, areas: results });
+        results[0] = find(&tables, PointArguments { strengths, slack, areas: results });
+    })
+}
+
+/// Which method of `Panels` to call. One kernel serves them all, which keeps the build short.
+enum PanelCall {
+    Centroid,
+    Bisector,
+    CurvedBisector,
+    /// It has the bounds on each spline.
+    Maximum(Maximum, Vec<f32>),
+}
+
+fn over_panels<F: Real>(
+    panels: &routine::PanelTables,
+    count: usize,
+    call: PanelCall,
+) -> Box<KernelFn<F>> {
+    let own = OwnedPanels::new(panels);
+    Box::new(move |Workspace { arguments, results, fired }| {
+        let ((strengths, slack), panels) = (arguments.split_at_mut(count), own.view());
+        results[0] = match &call {
+            PanelCall::Centroid => panels.centroid(strengths, fired),
+            PanelCall::Bisector => panels.bisector(slack[0], strengths, fired),
+            PanelCall::CurvedBisector => panels.curved_bisector(strengths, fired),
+            PanelCall::Maximum(which, bounds) => {
+                panels.maximum(*which, slack[0], bounds.as_chunks().0, strengths, fired)
+            }
+        };
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use fuzzy_core::defuzzify::Active;
+use fuzzy_core::defuzzify::panels::FiredTerm;
 use fuzzy_load::Room;
 
 use super::kernels::Workspace;
@@ -35,8 +35,8 @@ impl<F: Real> ThreadMemory<F> {
     fn grown(old: Option<Box<Self>>, needs: MemorySize) -> Box<Self> {
         let (least, room) = old.map_or((LEAST, Room::default()), |old| (old.size(), old.room));
         let length = needs.workspace.max(least.workspace);
-        let (arguments, active) = (vec![F::ZERO; length], vec![Active::IDLE; length]);
-        let workspace = Workspace { results: arguments.clone(), arguments, active };
+        let (arguments, fired) = (vec![F::ZERO; length], vec![FiredTerm::IDLE; length]);
+        let workspace = Workspace { results: arguments.clone(), arguments, fired };
         let registers = vec![F::ZERO; needs.registers.max(least.registers)];
         let in_doubles_too = needs.in_doubles_too || least.in_doubles_too;
         if in_doubles_too {

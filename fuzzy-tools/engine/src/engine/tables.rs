@@ -6,7 +6,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use fuzzy_core::defuzzify::{Aggregate, Dense, DenseLayerIn, Group, LayerIn, Samples, Slices};
+use fuzzy_core::defuzzify::panels::{PanelLimits, Panels, Splines};
+use fuzzy_core::defuzzify::{Dense, DenseLayerIn, Group, Samples, Slices};
 use fuzzy_core::math::Float;
 use fuzzy_core::math::norm::{SNorm, TNorm};
 use fuzzy_core::rules::{FilterIn, Programs};
@@ -105,33 +106,37 @@ impl<F: Float> OwnedPrograms<F> {
     }
 }
 
-pub struct OwnedAggregate<F> {
-    layers: Vec<LayerIn<SharedTable<[F; 2]>>>,
+pub struct OwnedPanels<F> {
+    pieces: Vec<F>,
+    bows: Vec<F>,
+    starts: Vec<u32>,
+    terms: Vec<(u32, TNorm, u32)>,
     aggregation: SNorm,
     range: [F; 2],
-    tolerance: F,
+    limits: PanelLimits,
 }
 
-impl<F: Float> OwnedAggregate<F> {
+impl<F: Float> OwnedPanels<F> {
     #[inline(never)]
-    pub fn new(sweep: &routine::SweepTables) -> Self {
-        let outlines = sweep.outlines.iter().map_vec(|outline| rows(&outline.knots));
-        let layer = |&(at, implication): &(usize, TNorm)| LayerIn {
-            outline: outlines[at].clone(),
-            implication,
-        };
+    pub fn new(panels: &routine::PanelTables) -> Self {
+        let routine::SplineTables { pieces, bows, starts } = &panels.splines;
         Self {
-            layers: sweep.layers.iter().map_vec(layer),
-            aggregation: sweep.aggregation,
-            range: [F::of(sweep.range.low), F::of(sweep.range.high)],
-            tolerance: F::of(sweep.tolerance),
+            pieces: numbers(pieces.as_flattened()),
+            bows: numbers(bows.as_flattened()),
+            starts: starts.clone(),
+            terms: panels.terms.clone(),
+            aggregation: panels.aggregation,
+            range: [F::of(panels.range.low), F::of(panels.range.high)],
+            limits: panels.limits,
         }
     }
 
-    #[inline(always)]
-    pub fn view(&self) -> Aggregate<'_, F, SharedTable<[F; 2]>> {
-        let Self { ref layers, aggregation, range, tolerance } = *self;
-        Aggregate { layers, aggregation, range, tolerance }
+    #[inline]
+    pub fn view(&self) -> Panels<'_, F> {
+        let Self { pieces, bows, starts, terms, .. } = self;
+        let splines = Splines { pieces: pieces.as_chunks().0, bows: bows.as_chunks().0, starts };
+        let Self { aggregation, range, limits, .. } = *self;
+        Panels { splines, terms, aggregation, range, limits }
     }
 }
 

@@ -2,16 +2,17 @@
 
 use fuzzy_core::defuzzify::GROUP;
 
+use super::panels::panels;
 use super::size::Size;
-use super::sweep::{SweepSize, is_curved, sum_of_greatest};
+use super::sweep::{is_curved, sum_of_greatest};
 use fuzzy_model::formula::Op;
-use fuzzy_model::lists::{Collect, Order};
+use fuzzy_model::lists::Collect;
 use fuzzy_model::{Activation, Point, SNorm, System, TNorm};
 use fuzzy_plan::Function;
 use fuzzy_plan::graph::Node;
 use fuzzy_plan::integer::Program;
 use fuzzy_plan::integer::code::{Code, IntegerStep, IntegerValue, Kernel};
-use fuzzy_plan::routine::{self, DenseTables, ProgramsTables, Routine};
+use fuzzy_plan::routine::{DenseTables, ProgramsTables, Routine};
 
 /// The steps of a function whose results are the system's outputs.
 pub fn float_call(system: &System, size: &Size, function: &Function) -> f64 {
@@ -65,7 +66,7 @@ fn routine(routine: &Routine, arguments: f64, fired: f64) -> f64 {
         Routine::Rows(rows, degree) => (3 + degree) as f64 * rows.len() as f64,
         Routine::Slices(own) => dense(&own.dense, own.point, own.widths.len(), 2.0 * fired),
         Routine::Sample(own) => dense(&own.dense, own.point, own.grid.count.div_ceil(GROUP), fired),
-        Routine::Sweep(own) => sweep(own, fired),
+        Routine::Panels(own) => panels(own, fired),
     }
 }
 
@@ -105,32 +106,6 @@ fn dense(dense: &DenseTables, point: Point, groups: usize, fired: f64) -> f64 {
         Point::Centroid => layers + windows + 8.0 * groups as f64,
         Point::Bisector | Point::Maximum(_) => 1.5 * (layers + windows) + 60.0 * groups as f64,
     }
-}
-
-fn sweep(own: &routine::SweepTables, fired: f64) -> f64 {
-    let (mut knots, mut has_curved_implication) = (vec![0.0; own.outlines.len()], false);
-    for &(shape, implication) in &own.layers {
-        knots[shape] = own.outlines[shape].knots.len() as f64;
-        has_curved_implication |= is_curved(implication);
-    }
-    // Evenly spaced terms have many of their knots in the same places.
-    let mut places = Vec::new();
-    for outline in &own.outlines {
-        for knot in &outline.knots {
-            places.push(knot[0]);
-        }
-    }
-    places.order_by(f64::total_cmp);
-    places.dedup();
-    let sweep = SweepSize {
-        point: own.point,
-        aggregation: own.aggregation,
-        has_curved_implication,
-        layers: fired.min(own.layers.len() as f64),
-        stretches: sum_of_greatest(knots, fired).min(places.len() as f64),
-        tolerance: own.tolerance,
-    };
-    sweep.steps()
 }
 
 /// The steps of the code of `float = none`, if every test in it passes.

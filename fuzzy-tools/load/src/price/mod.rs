@@ -12,12 +12,14 @@
 //! | `checks` | The checks, and each step of their searches. |
 //! | `plan` | The plan, and the engine that is built from it. |
 //! | `call` | The slowest call of that engine. |
+//! | `panels`, `sweep` | One aggregate in such a call, and in the checks. |
 //!
 //! A price is an estimate and no proof, and it knows only the loops that were there when it was
 //! written. `tests/load/strain` holds the prices against the clock and against a cap on memory.
 
 mod call;
 mod checks;
+mod panels;
 mod plan;
 mod size;
 mod sweep;

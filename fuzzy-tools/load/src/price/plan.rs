@@ -127,6 +127,11 @@ fn exact(output: &Output, own: &OutputSize, point: Point, layers: f64) -> Cost {
     }
     let outlines = outlines(own, tolerance);
     let mut cost = Cost::new(2.0 * outlines.steps, outlines.bytes);
+    // A spline has far fewer pieces than a curve has knots. But each knot of a straight term makes a
+    // piece, and beside a curve that has a bow too.
+    let straight_knots =
+        own.shapes.iter().sum_of(|own| if own.is_straight { own.knots.at(tolerance) } else { 0.0 });
+    cost += Cost::new(0.0, if is_straight { 64.0 } else { 256.0 }) * straight_knots;
     let is_maximum = matches!(point, Point::Maximum(_));
     if !is_maximum && layers <= MOST_PARTS {
         // Every level of a knot, and of a crossing, is a band that looks at the flanks across it.

@@ -1,4 +1,4 @@
-//! The steps of the runtime's sweep over an aggregate, which loaded systems and the checks both run.
+//! The steps of the sweep over an aggregate, which the checks run.
 
 use fuzzy_model::lists::Order;
 use fuzzy_model::{Point, SNorm, TNorm};

@@ -46,30 +46,57 @@ fn around(output: &Output, implication: &'static str, random: &mut fastrand::Rng
     Spec { double: false, shares: false, inputs: vec![input; RULES], outputs, blocks: vec![block] }
 }
 
-/// `AGGREGATE_ROUNDS` takes the outputs of so many sets of systems.
+/// An output's terms under other operators and another method.
+fn remixed(output: &Output, random: &mut fastrand::Rng) -> (Output, &'static str) {
+    let mut pick = |choices: &[&'static str]| choices[random.usize(..choices.len())];
+    let point = pick(&["centroid", "bisector", "smallest_of_max", "mean_of_max", "largest_of_max"]);
+    let (aggregation, implication) = if point.ends_with("max") {
+        // The other operators make peaks and plateaus that are exactly 1 high, which the oracle's
+        // rounding cannot always tell from their sides.
+        (pick(&["max", "sum", "probabilistic_sum"]), pick(&["min", "product"]))
+    } else {
+        // The drastic sum of smooth terms turns on where their tails underflow.
+        let last = if output.shapes.iter().all(Shape::is_straight) { "drastic" } else { "max" };
+        (
+            pick(&[
+                "sum",
+                "probabilistic_sum",
+                "bounded_sum",
+                "einstein",
+                "hamacher",
+                "nilpotent",
+                last,
+            ]),
+            pick(&["min", "product", "bounded_difference", "einstein", "hamacher", "nilpotent"]),
+        )
+    };
+    (Output { aggregation, method: Method::Aggregate { point }, ..output.clone() }, implication)
+}
+
+/// `AGGREGATE_ROUNDS` takes the outputs of so many sets of systems. Every other set is remixed.
 #[test]
 fn loaded_aggregates_agree_with_the_oracle() {
     let rounds = std::env::var("AGGREGATE_ROUNDS").map_or(2, |rounds| rounds.parse().unwrap());
     let (mut random, mut tally) = (fastrand::Rng::with_seed(generate::seed()), Tally::default());
-    let (mut compared, mut too_slow) = (0, 0);
-    let sets = (0..rounds).flat_map(|round| generate::systems(1000 * generate::seed() + round));
-    for (system, whole) in sets.enumerate() {
+    let set = |round| {
+        generate::systems(1000 * generate::seed() + round).into_iter().map(move |own| (round, own))
+    };
+    for (system, (round, whole)) in (0..rounds).flat_map(set).enumerate() {
         let is_aggregate = |output: &&Output| matches!(output.method, Method::Aggregate { .. });
         for output in whole.outputs.iter().filter(is_aggregate) {
-            let spec = &around(output, whole.blocks[0].implication, &mut random);
+            let (output, implication) = match round % 2 {
+                0 => (output.clone(), whole.blocks[0].implication),
+                _ => remixed(output, &mut random),
+            };
+            let spec = &around(&output, implication, &mut random);
             let (text, faults) = (spec.source("S"), tally.faults.len());
             let loaded = match Loaded::<S>::parse(&text, Format::Rules) {
                 Err(error) if EMPTY.iter().any(|words| error.message().contains(words)) => continue,
-                Err(error) if error.message().contains("may take 1 ms") => {
-                    too_slow += 1;
-                    continue;
-                }
                 loaded => loaded.unwrap(),
             };
-            compared += 1;
-            for _ in 0..6 {
+            for scale in [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1e-3] {
                 let degree =
-                    |_| [0.0, 0.0, 1.0, 0.5, random.f32(), random.f32()][random.usize(..6)];
+                    |_| scale * [0.0, 0.0, 1.0, 0.5, random.f32(), random.f32()][random.usize(..6)];
                 let row: [f32; RULES] = std::array::from_fn(degree);
                 let inputs = &row.map(f64::from);
                 let case = Case { system, spec, inputs, strengths: inputs };
@@ -80,6 +107,5 @@ fn loaded_aggregates_agree_with_the_oracle() {
             }
         }
     }
-    assert!(10 * too_slow < compared, "{too_slow} were too slow to load, and {compared} loaded");
     tally.assert_clean("the loaded aggregates");
 }

@@ -132,6 +132,17 @@ pub fn systems(seed: u64) -> Vec<Spec> {
         let output = random.output(Terms::Partition, method, "sum");
         systems.push(random.system(Rules::Grid, "min", vec![output]));
     }
+    // With many terms and rules, an aggregate has more panels than the runtime holds at once.
+    for (terms, count, implication, aggregation, point) in [
+        (Terms::Jagged, 15, "min", "sum", "bisector"),
+        (Terms::Loose, 12, "min", "probabilistic_sum", "bisector"),
+        (Terms::Smooth, 9, "product", "sum", "mean_of_max"),
+        (Terms::Partition, 15, "min", "sum", "largest_of_max"),
+    ] {
+        let mut output = random.output(terms, Method::Aggregate { point }, aggregation);
+        output.shapes = random.output_terms(terms, count, output.range);
+        systems.push(random.system(Rules::Grid, implication, vec![output]));
+    }
     // Linear terms have most of their parts in common, so they can become rows of coefficients.
     for output in systems.iter_mut().step_by(4).flat_map(|spec| &mut spec.outputs) {
         if let Method::Formulas { formulas, .. } = &mut output.method {

@@ -59,10 +59,40 @@ impl Aggregate<'_> {
 
     /// From left to right, and the height of the highest.
     fn summits(&self) -> (Vec<Summit>, f64) {
-        let summits: Vec<_> =
-            self.cells().into_iter().flat_map(|cell| self.summits_in(cell)).collect();
+        let summits: Vec<_> = self
+            .cells()
+            .into_iter()
+            .flat_map(|cell| self.split_at_one(cell))
+            .flat_map(|cell| self.summits_in(cell))
+            .collect();
         let top = summits.iter().map(|summit| summit.height).fold(0.0, f64::max);
         (summits, top)
+    }
+
+    /// The parts of a cell between the places where a bounded or a nilpotent sum reaches 1.
+    fn split_at_one(&self, cell: [f64; 2]) -> Vec<[f64; 2]> {
+        if !matches!(self.output.aggregation, "bounded_sum" | "nilpotent") {
+            return vec![cell];
+        }
+        let is_full = |x| self.height(x, Side::Right) >= 1.0 - 1e-12;
+        let mut cuts = vec![cell[0]];
+        for pair in self.samples(self.inside(cell), 64 * self.steps(cell).min(8)).windows(2) {
+            match (is_full(pair[0][0]), is_full(pair[1][0])) {
+                (true, false) => cuts.push(boundary(pair[0][0], pair[1][0], is_full)),
+                (false, true) => cuts.push(boundary(pair[1][0], pair[0][0], is_full)),
+                (true, true) | (false, false) => {}
+            }
+        }
+        cuts.push(cell[1]);
+        cuts.windows(2).map(|part| [part[0], part[1]]).collect()
+    }
+
+    /// A cell without its very ends, if the operators can jump there, or reach 1.
+    fn inside(&self, [from, to]: [f64; 2]) -> [f64; 2] {
+        let jumps = matches!(self.output.aggregation, "bounded_sum" | "drastic" | "nilpotent")
+            || self.layers.iter().any(|layer| layer.implication == "nilpotent");
+        let hair = if jumps { (1e-10 * self.output.width()).min(0.25 * (to - from)) } else { 0.0 };
+        [from + hair, to - hair]
     }
 
     fn are_level(&self, height: f64, other: f64) -> bool {
@@ -79,8 +109,11 @@ impl Aggregate<'_> {
     /// Every place of a cell that may be highest. The maximum of layers that only rise or fall is
     /// highest at an end, as is a sum of lines. Only a sum of curves has peaks inside.
     fn summits_in(&self, cell: [f64; 2]) -> Vec<Summit> {
-        let is_curved_sum = self.is_sum() && !self.is_straight();
-        let samples = self.samples(cell, if is_curved_sum { 4 * self.steps(cell) } else { 2 });
+        let curves = |layer: &Layer| matches!(layer.implication, "einstein" | "hamacher");
+        let is_curved_sum =
+            self.is_sum() && (!self.is_straight() || self.layers.iter().any(curves));
+        let samples =
+            self.samples(self.inside(cell), if is_curved_sum { 4 * self.steps(cell) } else { 2 });
         // Slopes that cancel in a sum leave rounding. Any other plateau is exactly level.
         let (height, cancels) = (samples[0][1], self.is_sum() && !is_curved_sum);
         if samples.iter().all(|own| own[1] == height || (cancels && self.are_level(height, own[1])))
