@@ -106,6 +106,23 @@ impl RuleGrid {
             && (0..self.axes.len()).all(is_same)
     }
 
+    /// Whether the corners of every box all stand for different things. `rules` are those of `of`.
+    pub fn has_distinct_corners(&self, rules: &[&CellCandidate]) -> bool {
+        let mut origins = vec![0];
+        let mut stride = 1;
+        for axis in &self.axes {
+            let before = origins.len();
+            for at in before..before * (axis.terms.len() - axis.width + 1) {
+                origins.push(origins[at - before] + stride);
+            }
+            stride *= axis.terms.len();
+        }
+        origins.iter().all(|origin| {
+            let filled = self.offsets.iter().flat_map_vec(|offset| self.cells[origin + offset]);
+            filled.iter().map_vec(|&rule| rules[rule].content).distinct().len() == filled.len()
+        })
+    }
+
     /// Finds the box. Grids with like axes share this work, since equal nodes are one.
     pub fn locate(&self, graph: &mut Graph, inputs: &InputNodes) -> ActiveBox {
         let (mut numbers, mut formulas) = (Vec::new(), Vec::new());

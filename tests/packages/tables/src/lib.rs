@@ -125,11 +125,13 @@ fn joined<T>(items: &[T], between: &str, text: impl Fn(usize, &T) -> String) -> 
 impl Table {
     fn random(random: &mut Rng, index: usize) -> Self {
         let aggregation = if index % 3 == 2 { "max" } else { "sum" };
+        // Under max, a table in which every cell has its own term merges nothing.
+        let is_distinct = index == 2 || index == 5;
         let sizes = [[3, 9], [4, 7], [3, 5], [2, 3]][[1, 1, 1, 0, 2, 2, 3][index % 7]];
         let axes: Vec<Axis> = (0..[2, 2, 2, 1, 3, 3, 4][index % 7])
             .map(|_| {
                 let count = random.usize(sizes[0]..=sizes[1]);
-                Axis::random(random, count, aggregation == "max")
+                Axis::random(random, count, aggregation == "max" && !is_distinct)
             })
             .collect();
         let (outputs, parts) = ([1, 3, 1, 2, 1, 5][index % 6], [1, 1, 3, 1, 4][index % 5]);
@@ -141,13 +143,25 @@ impl Table {
             [0, 1, 2, 3].map(&mut coefficient)
         };
         // So many formulas become rows of coefficients.
-        let count = if index == 14 { 500 } else { 3 + index % 7 };
+        let count = if index == 14 {
+            500
+        } else if is_distinct {
+            125
+        } else {
+            3 + index % 7
+        };
         let values: Vec<[f64; 4]> = (0..count).map(&mut value).collect();
         let (has_holes, has_weights, is_shuffled) =
             (random.u8(..3) == 0, random.u8(..3) == 0, random.bool());
         let (cells, beside) = (
             axes.iter().map(|axis| axis.terms.len()).product(),
-            random.usize(..6).saturating_sub(3),
+            if index == 14 {
+                1
+            } else if is_distinct {
+                0
+            } else {
+                random.usize(..6).saturating_sub(3)
+            },
         );
         let mut rules = Vec::new();
         for cell in 0..cells + beside {
@@ -159,7 +173,9 @@ impl Table {
             };
             let parts = axes.iter().enumerate().map(part).collect();
             let weight = if has_weights { f64::from(random.u8(1..=4)) / 4.0 } else { 1.0 };
-            let conclusions = (0..outputs).map(|_| random.usize(..values.len())).collect();
+            let term =
+                |output| if is_distinct { (cell + output) % count } else { random.usize(..count) };
+            let conclusions = (0..outputs).map(term).collect();
             if !(has_holes && cell > 0 && random.u8(..5) == 0) {
                 rules.push(Rule { parts, is_or: cell == cells, weight, conclusions });
             }

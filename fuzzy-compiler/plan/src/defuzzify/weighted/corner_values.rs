@@ -17,7 +17,8 @@
 //! # Limits
 //!
 //! No more than two terms of an input may overlap, and the values must fit a `TermMatrix`. Other
-//! rules about the output stay in its slots, and are added afterwards.
+//! rules about the output stay in its slots, and are added afterwards. Under max there can be no
+//! others, and no two corners of a box may conclude one term, so that nothing is merged.
 
 use std::rc::Rc;
 
@@ -84,7 +85,7 @@ impl CornerValues {
                 let is_first = latest[conclusion.output].replace(id) != Some(id);
                 if let OutputKind::Weighted { combine, .. } = output.kind
                     && combine != Combine::Highest
-                    && output.merge(term, system.blocks[rule.block].implication) == Some(SNorm::Sum)
+                    && matches!(output.merge(term, TNorm::Product), Some(SNorm::Sum | SNorm::Max))
                     && is_first
                     && conclusion.shape_hedges.is_empty()
                     && concludes_directly(system, logic, id)
@@ -96,8 +97,12 @@ impl CornerValues {
         let mut finder = AxisFinder::new(system, config.has_soft_floats);
         for group in &candidates.largest_groups() {
             let output = group[0].output;
-            offers[output] = match concluded[output] - group.len() {
-                ..=MOST_RULES_OUTSIDE => Self::of(&mut finder, output, group),
+            let merge = system.outputs[output].merge(TermId(group[0].content), TNorm::Product);
+            offers[output] = match (merge, concluded[output] - group.len()) {
+                (Some(SNorm::Sum), ..=MOST_RULES_OUTSIDE) => {
+                    Self::of(&mut finder, output, group, false)
+                }
+                (Some(SNorm::Max), 0) => Self::of(&mut finder, output, group, true),
                 _ => Err("too many rules are in no table"),
             };
         }
@@ -114,11 +119,17 @@ impl CornerValues {
         offers
     }
 
-    fn of(finder: &mut AxisFinder, output: OutputId, rules: &[&CellCandidate]) -> Offer<Self> {
+    fn of(
+        finder: &mut AxisFinder,
+        output: OutputId,
+        rules: &[&CellCandidate],
+        is_max: bool,
+    ) -> Offer<Self> {
         let system = finder.system;
         require(rules.len() > 1 << rules[0].address.inputs.len(), "there are few rules")?;
         let grid = RuleGrid::of(finder, rules)?;
         require(grid.axes.iter().all(|axis| axis.width <= 2), "three terms of an input overlap")?;
+        require(!is_max || grid.has_distinct_corners(rules), "max merges corners with one term")?;
         let terms = rules.iter().map_vec(|rule| rule.content).distinct();
         let values = terms
             .iter()
