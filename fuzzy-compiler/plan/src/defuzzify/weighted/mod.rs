@@ -2,6 +2,7 @@
 //! a weighted mean, or a weighted sum. The methods of `ValueMethod` differ in how they find the
 //! sums.
 
+mod corner_sums;
 mod corner_values;
 mod reach;
 mod term_formulas;
@@ -9,7 +10,7 @@ mod term_matrix;
 mod term_rows;
 
 use fuzzy_model::formula::{Bounds, Op};
-use fuzzy_model::lists::{Collect, MapArray, append};
+use fuzzy_model::lists::{Collect, append};
 use fuzzy_model::{Combine, OutputId, Precision};
 
 use super::crisp::{CornerAccess, CrispValue, Defuzzify, Divisor, FiredOutput};
@@ -18,6 +19,7 @@ use crate::graph::{Formula, Graph, Id, RunningExtremes, WAYS, nan_unless_positiv
 use crate::inputs::InputNodes;
 use crate::ladder::{Config, MethodChoice, Offer, ValueMethod};
 use crate::rule_base::{Consequent, RuleBase};
+use corner_sums::corner_sums;
 pub use corner_values::CornerValues;
 pub use reach::firing_limits;
 use term_formulas::TermFormulas;
@@ -93,8 +95,12 @@ impl<'a> WeightedOutput<'a> {
         let found = lift(graph, &all);
         // A product that underflows is off by less than ε of the least normal float. Divided by the
         // total strength, that must be nothing beside the rounding of the output's span.
+        let size = |value: &Formula| {
+            let Bounds { low, high, .. } = value.bounds(graph.precision, &|&id| graph.bounds(id));
+            high.max(-low)
+        };
         let span = match fired.output.range() {
-            Some(range) => range.width(),
+            Some(range) => range.width().min(all.iter().max_of(0.0, size)),
             None => all.iter().max_of(0.0, |value| value.constant().unwrap_or(0.0).abs()),
         };
         let loss = all.len() as f64 * graph.precision.smallest_normal();
@@ -206,42 +212,6 @@ impl Defuzzify for WeightedOutput<'_> {
         let value = if self.settles_its_zeros() { result } else { graph.unsigned_zero(result) };
         CrispValue { value, is_nan_when_empty, divisor }
     }
-}
-
-/// The sums over the corners of a grid. Up to two rows of finite values take a shorter way to their
-/// extremes: a corner that did not fire has ∞ added, and the highest is the lowest of the negatives.
-fn corner_sums(
-    graph: &mut Graph,
-    strengths: &[Id],
-    values: &[Formula],
-    lift: Id,
-    is_spread: bool,
-) -> WeightedSums {
-    let mut sums = TermFormulas.lower(graph, strengths, values, lift);
-    let values = graph.lower_each(values);
-    let is_finite = |&value: &Id| graph.bounds(value).is_finite();
-    if !matches!(values.len(), 4 | 8) || !values.iter().all(is_finite) {
-        return sums;
-    }
-    // Where each lane of a select is spread over the lanes of sibling outputs, LLVM makes branches of
-    // it. 0 ÷ 0 is NaN, which `min` passes over, so the quotient gives the same without a select.
-    let unfired = |&strength: &Id| match is_spread {
-        true => (0.0 / Formula::from(strength)).min(f64::INFINITY),
-        false => Formula::from(0.0).if_less(strength, 0.0, f64::INFINITY),
-    };
-    let penalties = graph.bundle(strengths.iter().map_vec(unfired));
-    let [low, high] = [Op::Add, Op::Sub].map_array(|op| {
-        let all = graph.pairwise(&op, &penalties, &values);
-        graph.pairwise(&Op::Min, &all[..WAYS], &all[all.len() - WAYS..])
-    });
-    let halves = graph.pairwise(
-        &Op::Min,
-        &[low[0], high[0], low[1], high[1]],
-        &[low[2], high[2], low[3], high[3]],
-    );
-    let least = graph.pairwise(&Op::Min, &halves[..2], &halves[2..]);
-    sums.extremes = [least[0], graph.lower(&(Formula::from(least[1]) * -1.0))];
-    sums
 }
 
 fn value(
