@@ -10,6 +10,7 @@ macro_rules! with_text {
 
 mod export;
 mod fields;
+mod formulas;
 mod hostile;
 mod integers;
 mod mutation;

@@ -7,6 +7,7 @@ mod defuzzifiers;
 mod edges;
 mod explain;
 mod faint;
+mod formulas;
 mod interface;
 mod jumps;
 mod logic;

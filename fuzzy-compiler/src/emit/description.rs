@@ -75,6 +75,7 @@ pub fn definitions(system: &System, variable: Variable) -> Vec<(&Name, String)> 
             InputKind::Degree | InputKind::Flag => return Vec::new(),
         },
         Variable::Output(output) => match &system.outputs[output].kind {
+            _ if system.outputs[output].is_formula => return Vec::new(),
             OutputKind::Aggregate { terms, .. } => {
                 return terms.map_vec(|term| (&term.name, print::shape(&term.meaning)));
             }

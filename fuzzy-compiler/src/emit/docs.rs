@@ -156,6 +156,10 @@ impl Context<'_> {
             _ = write!(docs, " in `{}`", print::range(range));
         }
         if let Variable::Output(output) = variable
+            && let Some(formula) = print::output_formula(system, output)
+        {
+            _ = write!(docs, ", the formula `{formula}`");
+        } else if let Variable::Output(output) = variable
             && let Some(method) = print::method(&system.outputs[output])
         {
             _ = write!(docs, " by `{method}`");

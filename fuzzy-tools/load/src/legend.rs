@@ -88,6 +88,9 @@ impl Entry {
             range: None,
             degrees: start..start + terms.count(),
             terms: match &terms {
+                _ if matches!(variable, Variable::Output(output) if text.outputs[output].is_formula) => {
+                    Vec::new()
+                }
                 Terms::Named(names) => names.map_vec(|name| name.text.clone()),
                 Terms::Itself => Vec::new(),
             },

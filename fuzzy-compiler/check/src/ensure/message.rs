@@ -82,6 +82,8 @@ fn breach(system: &System, claim: &Claim, found: &Refutation) -> String {
             print::claim::test(system, Variable::Output(claim.output), test),
             if *takes_default {
                 for_default
+            } else if system.outputs[claim.output].is_formula {
+                "change the formula, or narrow the claim with `when`"
             } else {
                 "change the rules, or narrow the claim with `when`"
             },
@@ -92,6 +94,9 @@ fn breach(system: &System, claim: &Claim, found: &Refutation) -> String {
 /// The usual remedy: what the output lacks of a product and sum blend.
 fn for_direction(system: &System, claim: &Claim) -> &'static str {
     let output = &system.outputs[claim.output];
+    if output.is_formula {
+        return "check the formula";
+    }
     let multiplies = system.rules.iter().all(|rule| {
         !rule.concludes(claim.output)
             || system.blocks[rule.block].and == TNorm::Product

@@ -103,6 +103,10 @@ impl Refusals<'_, '_> {
             ),
             _ => {}
         }
+        if output.is_formula {
+            let what = format!("the output `{name}`, which is a formula");
+            return self.add(name.place, &what, "compute it in Rust");
+        }
         for term in output.values() {
             if term.meaning.formula().is_some_and(|formula| Linear::of(formula).is_none()) {
                 self.add(

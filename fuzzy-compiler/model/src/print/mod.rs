@@ -7,8 +7,9 @@ pub use crate::diagnostic::number;
 use crate::formula::{Expr, Op};
 use crate::lists::Collect;
 use crate::{
-    Atom, Conclusion, Condition, Curve, Hedge, InputFormula, Membership, Output, OutputKind,
-    Precision, Range, Rule, Shape, ShapeKind, System, Terms, Value, Variable, corners, words,
+    Atom, Conclusion, Condition, Curve, Hedge, InputFormula, Membership, Output, OutputId,
+    OutputKind, Precision, Range, Rule, Shape, ShapeKind, System, Terms, Value, Variable, corners,
+    words,
 };
 
 pub fn range(range: Range) -> String {
@@ -114,7 +115,23 @@ pub fn expr<Leaf>(formula: &Expr<Leaf>, name: &dyn Fn(&Leaf) -> String, tightnes
 }
 
 /// A rule as it is written, without the final semicolon.
+/// What follows the `=` of an output that is a formula.
+pub fn output_formula(system: &System, output: OutputId) -> Option<String> {
+    match system.outputs[output].values() {
+        _ if !system.outputs[output].is_formula => None,
+        [only] => Some(value(system, &only.meaning)),
+        _ => {
+            Some(formula(system, &system.rules.iter().rfind(|rule| rule.concludes(output))?.weight))
+        }
+    }
+}
+
 pub fn rule(system: &System, rule: &Rule) -> String {
+    if let [Conclusion { output, .. }] = rule.conclusions[..]
+        && let Some(formula) = output_formula(system, output)
+    {
+        return format!("{} = {formula}", system.outputs[output].name);
+    }
     let conclusions = rule.conclusions.iter().map_vec(|each| conclusion(system, each));
     let mut text =
         format!("if {} then {}", condition(system, &rule.condition), conclusions.join(", "));

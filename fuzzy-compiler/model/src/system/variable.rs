@@ -183,6 +183,9 @@ pub struct Output {
     pub integer: Option<Integer>,
     /// Holds a float result, or its default, to a range: fuzzylite's `lock-range`.
     pub lock: Option<Range>,
+    /// It is written `= formula`. To all but the printers it is an output with one rule that always fires:
+    /// a blend of one term, or a degree whose rule has the formula for its weight.
+    pub is_formula: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -307,6 +310,7 @@ impl Output {
             on_nan: None,
             integer: None,
             lock: None,
+            is_formula: false,
         }
     }
 

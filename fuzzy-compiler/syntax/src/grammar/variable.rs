@@ -29,6 +29,8 @@ pub struct Declaration {
     /// `in Name`, which stands for a range and members.
     pub shared: Option<Word>,
     pub method: Option<WrittenClause<Expression>>,
+    /// `= formula`, in place of a method and terms.
+    pub formula: Option<WrittenClause<Expression>>,
     pub above: Option<WrittenClause<Expression>>,
     pub from: Option<WrittenClause<Word>>,
     pub default: Option<WrittenClause<Expression>>,
@@ -95,6 +97,7 @@ pub fn declaration(
         range: None,
         shared: None,
         method: None,
+        formula: None,
         above: None,
         from: None,
         default: None,
@@ -189,6 +192,18 @@ impl Declaration {
                 _ => fill(&mut self.type_, type_(cursor)?, cursor.since(&start)),
             };
         }
+        // After `=`, braces are terms that someone has tried to assign.
+        if self.role == Role::Output
+            && self.method.is_none()
+            && cursor.at("=")
+            && cursor.group_at(1, Delimiter::Brace).is_none()
+        {
+            cursor.take(1);
+            if cursor.is_empty() || at_clause(cursor) {
+                return Err(cursor.expected("a formula", "write `output y = 2 * x;`"));
+            }
+            return fill(&mut self.formula, expr(cursor)?, cursor.since(&start));
+        }
         let keyword = start.keyword_at(0);
         cursor.take(1);
         if keyword == "in"
@@ -221,6 +236,7 @@ impl Declaration {
     fn unexpected(&self, cursor: &Cursor) -> Diagnostic<Place> {
         match (&self.type_, &self.range, &self.method, self.role) {
             _ if self.members.is_some() => cursor.expected("the next item", "remove this"),
+            _ if self.formula.is_some() => cursor.expected("`;`", "end the item here"),
             (.., None, Role::Output) if self.shared.is_some() => {
                 cursor.expected("`by`", "write `in Name by centroid`")
             }

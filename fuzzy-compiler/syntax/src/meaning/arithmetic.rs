@@ -333,25 +333,30 @@ impl Resolver {
             _ if is_lower && reach.has_inputs() => {
                 format!("unknown name `{name}`; use an input or a `const` of this system")
             }
-            _ => self.outer_constant(name),
+            _ => self.outer_constant(name, &name.to_string()),
         }
     }
 
-    /// The error for a name that is probably a Rust constant from outside the macro.
-    fn outer_constant(&self, name: &Word) -> String {
+    /// The error for a name that is probably a Rust constant from outside the macro, at this `path`.
+    fn outer_constant(&self, name: &Word, path: &str) -> String {
         let (system, float) = (&self.system.name, self.system.fields.name());
         let copy = match self.in_shared {
             true => format!(
-                "`const COPY: f64 = ...;` here and `const _: () = assert!(COPY == {name} as f64);`"
+                "`const COPY: f64 = ...;` here and `const _: () = assert!(COPY == {path} as f64);`"
             ),
             false => format!(
-                "`const {name} = ...;` in the system and `const _: () = assert!({system}::{name} == {name} as {float});`"
+                "`const {name} = ...;` in the system and `const _: () = assert!({system}::{name} == {path} as {float});`"
             ),
         };
+        let use_it = if name.to_string() == path {
+            String::new()
+        } else {
+            format!(". Either way, write `{name}` here")
+        };
         format!(
-            "`{name}` is not a `const` of this invocation, and a macro cannot read one from \
+            "`{path}` is not a `const` of this invocation, and a macro cannot read one from \
              outside; move it into the invocation, beside the systems, where it stays a Rust \
-             `const`, or assert that a copy agrees with it: {copy} outside"
+             `const`, or assert that a copy agrees with it: {copy} outside{use_it}"
         )
     }
 
@@ -375,7 +380,7 @@ impl Resolver {
             _ if self.is_constant(name) => {
                 format!("a shared `const` has no path here; write `{name}`")
             }
-            _ => self.outer_constant(name),
+            _ => self.outer_constant(name, &path.map_vec(Word::to_string).join("::")),
         };
         self.fail(place, message)
     }

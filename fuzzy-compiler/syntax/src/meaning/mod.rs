@@ -9,6 +9,7 @@ mod bands;
 mod constant;
 mod ensure;
 mod expect;
+mod formula_output;
 mod import_body;
 mod names;
 mod output;
@@ -196,6 +197,8 @@ impl Resolver {
         }
         self.read_variables(&items.variables);
         self.read_blocks(&items.blocks);
+        self.add_formula_rules(&items.variables);
+        self.schedule();
         self.read_tests(items);
 
         let System { name, inputs, outputs, .. } = &self.system;

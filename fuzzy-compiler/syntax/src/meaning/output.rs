@@ -64,9 +64,10 @@ impl Resolver {
             Some(ImportSampling::Fixed(sampling)) => sampling,
             _ => Sampling::Exact,
         };
-        let kind = match type_ {
-            Some(type_) => self.typed_kind(variable, declared, type_),
-            None => self.with_terms_of(variable, declared, &|resolver| {
+        let kind = match (&declared.formula, type_) {
+            (Some(formula), _) => self.formula_kind(&name, declared, formula),
+            (None, Some(type_)) => self.typed_kind(variable, declared, type_),
+            (None, None) => self.with_terms_of(variable, declared, &|resolver| {
                 resolver.number_kind(variable, declared, sampling)
             }),
         };
@@ -79,7 +80,13 @@ impl Resolver {
             self.found.error(&entry.name.place(), message);
         }
         let mut output = Output::new(name, kind);
-        output.aggregation = settings.aggregation.unwrap_or(output.aggregation);
+        output.is_formula = declared.formula.is_some();
+        if !output.is_formula {
+            output.aggregation = settings.aggregation.unwrap_or(output.aggregation);
+        } else if let Some(entry) = options::find(options, "aggregation") {
+            self.found
+                .error(&entry.name.place(), "a formula has no rules to aggregate; remove this");
+        }
         output
     }
 

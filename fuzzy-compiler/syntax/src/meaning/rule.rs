@@ -37,10 +37,9 @@ impl Resolver {
                 return;
             }
         }
-        self.schedule();
     }
 
-    fn schedule(&mut self) {
+    pub(super) fn schedule(&mut self) {
         let schedule::Cycle(steps) = match schedule::by_dependency(&self.system) {
             Ok(stages) => return self.system.stages = stages,
             Err(cycle) => cycle,
@@ -128,20 +127,31 @@ impl Resolver {
     /// A variable that a condition may ask about.
     pub(super) fn readable(&mut self, name: &Word) -> Option<Variable> {
         let variable = self.variable(name, None)?;
-        self.not_bands(variable, name)
+        self.for_rules(variable, name, false)
     }
 
     /// An output that a rule may set.
     pub(super) fn concludable(&mut self, name: &Word) -> Option<OutputId> {
         let variable = self.variable(name, Some(Role::Output))?;
-        if let Variable::Output(output) = self.not_bands(variable, name)? {
+        if let Variable::Output(output) = self.for_rules(variable, name, true)? {
             return Some(output);
         }
         let message = format!("`{name}` is an input, which no rule can set; name an output");
         self.fail(&name.place(), message)
     }
 
-    fn not_bands(&mut self, variable: Variable, name: &Word) -> Option<Variable> {
+    /// The variable, unless it is an output that rules cannot use in this way.
+    fn for_rules(
+        &mut self,
+        variable: Variable,
+        name: &Word,
+        is_concluded: bool,
+    ) -> Option<Variable> {
+        if let Variable::Output(output) = variable
+            && let Some(message) = self.formula_in_rule(output, is_concluded)
+        {
+            return self.fail(&name.place(), message);
+        }
         if let Variable::Output(output) = variable
             && let OutputKind::Bands { source, .. } = self.system.outputs[output].kind
         {

@@ -39,7 +39,10 @@ fn text(system: &System, enums: &[Tokens], levels: &Levels) -> String {
         lines.append(&mut writer.output(output));
     }
     for rules in system.rules.chunk_by(|a, b| a.block == b.block) {
-        lines.append(&mut writer.block(rules));
+        // The rule of a formula is in its declaration.
+        if !matches!(&rules[0].conclusions[..], [only] if system.outputs[only.output].is_formula) {
+            lines.append(&mut writer.block(rules));
+        }
     }
     for expectation in &system.expectations {
         lines.push(expect::expectation(system, expectation));
@@ -214,7 +217,14 @@ impl RulesWriter<'_> {
                 .flat_map_vec(|(place, name)| member(name, start(place)))
         };
         let mut sampled = None;
+        let formula = print::output_formula(self.system, id).unwrap_or_default();
         let (mut head, body) = match &output.kind {
+            OutputKind::Degree if output.is_formula => {
+                (format!(": degree = {formula}"), Vec::new())
+            }
+            _ if output.is_formula => {
+                (format!("{} = {formula}", typed(output.integer, output.range())), Vec::new())
+            }
             OutputKind::Aggregate { terms, sampling, .. } => {
                 sampled = source::sampling_option(*sampling).flatten();
                 (by(), members(terms, print::shape))
