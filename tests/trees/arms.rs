@@ -165,6 +165,8 @@ type Call = fn(&World, &mut Hold, u32) -> (Decision, Option<TreePath>);
 fn compare(form: Form, call: Call) {
     let mut rng = fastrand::Rng::with_seed(12);
     let (mut hold, mut bits, mut seen) = (Hold::new(), 0, std::collections::HashSet::new());
+    // The rules by hand store an arm's position, and the tree its key. Empty is 0 for both.
+    let mut keys = std::collections::HashMap::from([(0, 0)]);
     for now in 0..3000 {
         let items = if form.is_random { 1 } else { rng.usize(..5) };
         let world = World::random(&mut rng, now, items);
@@ -172,7 +174,12 @@ fn compare(form: Form, call: Call) {
         let expected_log = world.log.take();
         let (decided, path) = call(&world, &mut hold, now % 3);
         let situation = (form, &world.arms, world.roll, world.margin);
-        assert_eq!((decided, hold.to_bits()), (expected, bits), "{situation:?}");
+        let key = *keys.entry(bits >> 32).or_insert(hold.to_bits() >> 32 | 1 << 31);
+        assert_eq!(
+            (decided, hold.to_bits()),
+            (expected, key << 32 | u64::from(bits as u32)),
+            "{situation:?}"
+        );
         assert_eq!(world.log.take(), expected_log, "{situation:?}");
         if let Some(root) = path.and_then(|path| path.steps().next()) {
             let arm = expected.map_or(3, |(arm, _)| arm.min(3));
@@ -274,9 +281,9 @@ fn a_stored_else_or_a_stored_time_does_not_last() {
         tree Stuck(hold: &mut Hold) -> u8 { best sticky(*hold, 2) { 2 => 0, 1 => 1 } }
     }
     let mut hold = Hold::from_bits(2 << 32);
-    assert_eq!((Held::decide(&mut hold), hold.to_bits()), (0, 1 << 32 | 5));
+    assert_eq!((Held::decide(&mut hold), hold.to_bits() as u32), (0, 5));
     hold = Hold::from_bits(2 << 32 | 7);
-    assert_eq!((Stuck::decide(&mut hold), hold.to_bits()), (1, 2 << 32));
+    assert_eq!((Stuck::decide(&mut hold), hold.to_bits() as u32), (1, 0));
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn an_answer_may_change_across_a_call_or_an_assignment() {
 #[test]
 fn a_name_may_be_shadowed() {
     decision_tree! {
-        tree Let(on: bool) -> u8 { if on { let on = !on; if on { 0 } else { 1 } } else { 0 } }
+        tree Let(on: bool, other: bool) -> u8 { if on { let on = other; if on { 0 } else { 1 } } else { 0 } }
         tree IfLet(hp: i32, other: Option<i32>) -> u8 {
             if hp > 50 { if let Some(hp) = other && hp < 10 { 1 } else { 0 } } else { 0 }
         }
@@ -48,7 +48,7 @@ fn a_name_may_be_shadowed() {
         }
     }
     let taken = [
-        Let::decide(true),
+        Let::decide(true, false),
         IfLet::decide(60, Some(0)),
         Arm::decide(60),
         Nested::decide(Some(None)),
@@ -92,4 +92,52 @@ fn allow_silences_true_warnings() {
         tree Allowed(on: bool) -> u8 { if on { if on { 1 } else { 1 } } else { 0 } }
     }
     assert_eq!(Allowed::decide(true), 1);
+}
+
+#[test]
+fn a_call_changes_what_it_is_lent_in_any_way() {
+    struct Context<'a> {
+        hp: &'a mut i32,
+    }
+    fn hurt(hp: &mut i32) {
+        *hp = 0;
+    }
+    decision_tree! {
+        tree Field(cx: Context) -> u8 { if *cx.hp > 5 { hurt(cx.hp); if *cx.hp < 1 { 1 } else { 0 } } else { 0 } }
+        tree Closure(mut hp: i32) -> u8 {
+            if hp > 5 { let mut hit = || hp = 0; hit(); if hp < 1 { 1 } else { 0 } } else { 0 }
+        }
+        tree Binding(slot: &mut Option<i32>) -> u8 {
+            if matches!(slot, Some(6..)) { if let Some(hp) = slot { hurt(hp); } if let Some(0) = slot { 1 } else { 0 } } else { 0 }
+        }
+    }
+    assert_eq!(
+        [Field::decide(Context { hp: &mut 9 }), Closure::decide(9), Binding::decide(&mut Some(9))],
+        [1; 3]
+    );
+}
+
+#[test]
+fn a_constant_may_switch_a_branch_off_and_a_branch_may_know_that_it_is_dead() {
+    decision_tree! {
+        const LEVEL: u8 = 1;
+        tree Switch() -> u8 { if LEVEL > 2 { 0 } else { 1 } }
+        tree Sure(n: u8) -> u8 { if n < 5 { 1 } else if n >= 5 { 2 } else { unreachable!() } }
+    }
+    assert_eq!([Switch::decide(), Sure::decide(0)], [1; 2]);
+}
+
+#[test]
+fn holds_that_only_look_alike_are_not_shared() {
+    use fuzzy_rules::Hold;
+    decision_tree! {
+        tree Day(holds: &mut [Hold; 2], other: &mut Hold) -> u8 {
+            best sticky(holds[0], 0) { 1 => best sticky(holds[1], 0) { 1 => {
+                let holds = other;
+                best sticky(*holds, 0) { 1 => tree Hour(&mut Hold::new()) }
+            } } }
+        }
+        tree Hour(holds: &mut Hold) -> u8 { best sticky(*holds, 0) { 1 => 1 } }
+    }
+    assert_eq!(Day::decide(&mut [Hold::new(); 2], &mut Hold::new()), 1);
 }

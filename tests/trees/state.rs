@@ -57,7 +57,7 @@ fn a_stored_arm_that_is_gone_means_a_new_choice() {
     for bits in [3 << 32, u64::MAX << 32] {
         let mut held = Hold::from_bits(bits);
         assert_eq!(Sticky::decide(&mut held, 0, 100, 0.9), 'a');
-        assert_eq!(held.to_bits(), 1 << 32);
+        assert_eq!(held.to_bits(), 0xF052_7532 << 32);
     }
 }
 
@@ -121,7 +121,7 @@ fn stored_bits_are_pinned() {
     let mut npc = Npc { next_roll: 0.9, ..Npc::default() };
     assert_eq!(npc.whim.to_bits(), 0);
     Idle::decide(&mut npc, 0xDEAD_BEEF);
-    assert_eq!(npc.whim.to_bits(), 0x0000_0003_DEAD_BEEF);
+    assert_eq!(npc.whim.to_bits(), 0x9DF2_B2AF_DEAD_BEEF);
     npc.whim = Hold::from_bits(0x0000_0002_0000_0064);
     assert_eq!((Idle::decide(&mut npc, 219), Idle::decide(&mut npc, 220)), (1, 2));
 

@@ -156,7 +156,7 @@ decision_tree! {
             best {
                 /// a hurt friend in reach
                 MAX_HP - friend.hp for friend in &view.friends
-                    if friend.hp < MAX_HP / 2.0 && friend.distance < 8.0 => Some(Action::Heal(friend.id)),
+                    if friend.hp < MAX_HP / 2.0 && friend.distance < 8.0 => Bandage: Some(Action::Heal(friend.id)),
             }
         }
     }
@@ -186,11 +186,16 @@ decision_tree! {
             /// knife
             2 if foe.distance < 1.5 => with(Weapon::Knife),
             /// grenade
-            foe.rated.grenade if kit.grenades > 0 => with(Weapon::Grenade),
+            foe.rated.grenade if kit.grenades > 0 => Throw: with(Weapon::Grenade),
             /// shotgun
-            foe.rated.shotgun if kit.shells > 0 => with(Weapon::Shotgun),
+            foe.rated.shotgun if kit.shells > 0 => Blast: with(Weapon::Shotgun),
             /// rifle
             0.35 => with(Weapon::Rifle),
         }
     }
+
+    // The game subtracts from the kit without looking, and these make that safe.
+    ensure Soldier never reaches Bandage when kit.bandages == 0;
+    ensure Soldier never reaches Throw when kit.grenades == 0;
+    ensure Soldier never reaches Blast when kit.shells == 0;
 }

@@ -77,20 +77,25 @@ pub struct Memory {
 }
 
 decision_tree! {
+    /// In °C.
+    const TRIP: u16 = 85;
+    const START: u16 = 40;
+
     /// One step of the control loop.
     pub tree Fan(sensors: Cooling, memory: &mut Memory) -> Command {
-        let celsius = sensors.temperature.saturating_sub(FREEZING) / PER_KELVIN;
+        let celsius: u16 = sensors.temperature.saturating_sub(FREEZING) / PER_KELVIN;
+        let health: Result<(), InputError> = sensors.check();
 
         /// Is a sensor broken?
-        if let Err(fault) = sensors.check() {
+        if let Err(fault) = health {
             Command::SensorFault(fault)
         } else {
             /// Has it reached 85 °C, and not yet come back under 70?
-            if memory.overheated.update(celsius >= 85, celsius < 70) {
+            if memory.overheated.update(celsius >= TRIP, celsius < 70) {
                 Command::Overheated
             } else {
                 /// Has it reached 40 °C, and not yet come back under 35?
-                if memory.running.update(celsius >= 40, celsius < 35) {
+                if memory.running.update(celsius >= START, celsius < 35) {
                     Command::Run { duty: sensors.eval().duty }
                 } else {
                     Command::Off
@@ -98,4 +103,9 @@ decision_tree! {
             }
         }
     }
+
+    /// The fail-safes, which hold whatever the latches remember.
+    ensure Fan is Command::SensorFault(_) when matches!(health, Err(_));
+    ensure Fan is Command::Overheated | Command::SensorFault(_) when celsius >= TRIP;
+    ensure Fan is not Command::Off when celsius >= START;
 }

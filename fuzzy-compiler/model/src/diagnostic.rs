@@ -35,11 +35,12 @@ pub enum Lint {
     Imprecise,
     Unproved,
     Faint,
+    SharedHold,
 }
 
 impl Lint {
     /// Each lint under its word in `allow(...)` and `deny(...)`.
-    pub const WORDS: [(&str, Self); 14] = [
+    pub const WORDS: [(&str, Self); 15] = [
         ("dead_rule", Self::DeadRule),
         ("conflicting_rules", Self::ConflictingRules),
         ("duplicate_rule", Self::DuplicateRule),
@@ -54,6 +55,7 @@ impl Lint {
         ("imprecise", Self::Imprecise),
         ("unproved", Self::Unproved),
         ("faint", Self::Faint),
+        ("shared_hold", Self::SharedHold),
     ];
 
     pub fn word(self) -> &'static str {
@@ -69,6 +71,22 @@ pub struct Levels {
 }
 
 impl Levels {
+    /// These, and those of the enclosing item that they do not override.
+    pub fn over(&self, outer: &Self) -> Self {
+        let mut levels = self.clone();
+        for &(_, lint) in &Lint::WORDS {
+            if self.allowed.contains(&lint) || self.denied.contains(&lint) {
+                continue;
+            }
+            if outer.allowed.contains(&lint) {
+                levels.allowed.push(lint);
+            } else if outer.denied.contains(&lint) {
+                levels.denied.push(lint);
+            }
+        }
+        levels
+    }
+
     /// What is left of a diagnostic: nothing, an error in place of a warning, or the same.
     pub fn apply<P>(&self, found: Diagnostic<P>) -> Option<Diagnostic<P>> {
         match found.lint {

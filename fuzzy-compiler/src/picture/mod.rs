@@ -25,5 +25,5 @@ pub fn system_pictures(definition: TokenStream) -> TokenStream {
 
 /// The diagram of one tree, as a string literal.
 pub fn tree_picture(definition: TokenStream) -> TokenStream {
-    fuzzy_tree::parse(definition).iter().map_vec(tree::draw).concat().into_token_stream()
+    fuzzy_tree::parse(definition).trees.iter().map_vec(tree::draw).concat().into_token_stream()
 }

@@ -1,14 +1,11 @@
 //! The part of the model for `best` and `random`.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
+use syn::{Expr, Pat};
 
-use syn::{BinOp, Expr, Pat, PatIdent};
-
-use super::model::{Arm, bare};
-use crate::effects::Effects;
-use crate::walk::{self, Hooks};
+use super::bindings::{Binding, add_of_condition, add_of_pattern};
+use super::model::Arm;
 
 /// A `random` node if it has a roll, and otherwise a `best` node.
 pub struct ChoiceNode {
@@ -21,6 +18,8 @@ pub struct ChoiceNode {
     pub otherwise: Option<Arm<Span>>,
     /// Whether the user wrote an `else` arm.
     pub has_else: bool,
+    /// With a memory, the key by which a `Hold` names each arm.
+    pub keys: Vec<u32>,
 }
 
 /// How a choice remembers its last arm, in the `Hold` at `place`.
@@ -39,8 +38,6 @@ pub struct Candidate {
     pub score: Expr,
     pub each: Option<Each>,
     pub guard: Option<Expr>,
-    pub score_effects: Effects,
-    pub guard_effects: Effects,
 }
 
 pub struct Each {
@@ -48,13 +45,12 @@ pub struct Each {
     pub items: Expr,
 }
 
-/// A variable that an arm's head hands to its branch.
-pub struct Binding {
-    pub name: Ident,
-    pub is_mut: bool,
-}
-
 impl ChoiceNode {
+    /// Whether it is a `random` with a `for` arm. Its roll and weights then run on every call.
+    pub fn draws_items(&self) -> bool {
+        self.roll.is_some() && self.arms.iter().any(|arm| arm.head.each.is_some())
+    }
+
     /// All of the user's expressions but the patterns.
     pub fn expressions(&mut self) -> Vec<&mut Expr> {
         let mut all = Vec::new();
@@ -101,25 +97,14 @@ impl Candidate {
 
     /// The variables of the `for` and of the guard's `let`s that no later one shadows.
     pub fn bindings(&self) -> Vec<Binding> {
-        let mut found = Bindings(Vec::new());
+        let mut found = Vec::new();
         if let Some(each) = &self.each {
-            walk::pattern(&mut found, &mut each.pattern.clone());
+            add_of_pattern(&each.pattern, &mut found);
         }
-        let mut pending = Vec::new();
         if let Some(guard) = &self.guard {
-            pending.push(guard);
+            add_of_condition(guard, &mut found);
         }
-        while let Some(condition) = pending.pop() {
-            match bare(condition) {
-                Expr::Let(test) => walk::pattern(&mut found, &mut (*test.pat).clone()),
-                Expr::Binary(pair) if matches!(pair.op, BinOp::And(_)) => {
-                    pending.push(&pair.right);
-                    pending.push(&pair.left);
-                }
-                _ => {}
-            }
-        }
-        found.0
+        found
     }
 }
 
@@ -132,30 +117,5 @@ impl ToTokens for Candidate {
         if let Some(guard) = &self.guard {
             tokens.extend(quote!(if #guard));
         }
-    }
-}
-
-struct Bindings(Vec<Binding>);
-
-impl Hooks for Bindings {
-    fn binding(&mut self, pattern: &PatIdent) {
-        let name = pattern.ident.unraw();
-        // Only convention tells a variable from `None`. A constant taken for one does no harm: it
-        // is handed on as a value, and matches itself.
-        let is_marked = pattern.by_ref.is_some() || pattern.mutability.is_some();
-        if is_marked
-            || pattern.subpat.is_some()
-            || !name.to_string().starts_with(char::is_uppercase)
-        {
-            if let Some(shadowed) = self.0.iter().position(|earlier| earlier.name.unraw() == name) {
-                self.0.remove(shadowed);
-            }
-            let is_mut = pattern.mutability.is_some() && pattern.by_ref.is_none();
-            self.0.push(Binding { name: pattern.ident.clone(), is_mut });
-        }
-    }
-
-    fn enter_expression(&mut self, _: &Expr) -> bool {
-        false
     }
 }

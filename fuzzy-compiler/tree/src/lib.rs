@@ -1,22 +1,32 @@
-//! The compiler of `decision_tree!`: parse, check, emit.
+//! The compiler of `decision_tree!`: parse, check, emit. The checks ask `analysis` what a tree can do.
 //!
 //! A tree holds the user's own Rust, so this is the one crate of ours that needs `syn`.
 #![allow(missing_docs)]
+#![allow(
+    clippy::needless_range_loop,
+    reason = "each `enumerate` is more code for every user to build"
+)]
 
+pub mod analysis;
+mod bindings;
 mod check;
 pub mod choice;
+pub mod claim;
 mod depth;
-mod effects;
 mod emit;
+pub mod invocation;
+mod key;
 pub mod model;
 mod parse;
 mod source;
 #[cfg(test)]
 mod tests;
-mod walk;
+mod types;
+mod untyped;
 
 use proc_macro2::TokenStream;
 
+pub use emit::premises::answer as premise_answer;
 use fuzzy_bridge::{Reader, Runtime};
 
 /// The items of all the trees of an invocation, with their errors and warnings.
@@ -26,14 +36,12 @@ pub fn expand(
     reader: Reader,
     has_pictures: bool,
 ) -> TokenStream {
-    let (mut trees, unreadable) = parse::trees(definitions);
-    check::trees(&mut trees);
-    let mut tokens = fuzzy_bridge::to_items(&unreadable);
-    tokens.extend(emit::trees(runtime, &trees, reader, has_pictures));
-    tokens
+    let mut invocation = parse::invocation(definitions);
+    let verdicts = check::invocation(&mut invocation);
+    emit::invocation(runtime, &invocation, &verdicts, reader, has_pictures)
 }
 
-/// The trees as they are written, unchecked.
-pub fn parse(definitions: TokenStream) -> Vec<model::ParsedTree> {
-    parse::trees(definitions).0
+/// The invocation as it is written, unchecked.
+pub fn parse(definitions: TokenStream) -> invocation::TreeInvocation {
+    parse::invocation(definitions)
 }

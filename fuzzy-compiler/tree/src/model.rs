@@ -8,9 +8,9 @@ use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Generics, Pat, PatType, Path, ReturnType, Stmt, Token, Visibility};
 
+use super::bindings::{Binding, add_of_condition, add_of_pattern};
 use super::choice::ChoiceNode;
-use super::effects::Effects;
-use super::{source, walk};
+use super::source;
 use fuzzy_bridge::SpanRange;
 use fuzzy_model::diagnostic::{Diagnostics, Levels};
 use fuzzy_model::lists::Collect;
@@ -20,7 +20,7 @@ pub const MAX_NODES: usize = 10_000;
 
 /// A node's place in its tree. It indexes the nodes, and any list with an entry for each of them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NodeId(pub(super) usize);
+pub struct NodeId(pub usize);
 
 impl NodeId {
     pub const ROOT: Self = Self(0);
@@ -46,6 +46,20 @@ impl ToTokens for NodeId {
     }
 }
 
+/// A point in one of an invocation's trees: in the branch of `node`, after this many of its statements.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Site {
+    pub tree: usize,
+    pub node: NodeId,
+    pub after: usize,
+}
+
+impl Site {
+    pub fn entry(tree: usize) -> Self {
+        Self { tree, node: NodeId::ROOT, after: 0 }
+    }
+}
+
 pub struct ParsedTree {
     /// Its attributes, but for `#[options]`.
     pub attributes: Vec<Attribute>,
@@ -61,6 +75,8 @@ pub struct ParsedTree {
     pub found: Diagnostics<SpanRange>,
     /// The body as written.
     pub body: Option<Group>,
+    /// Whether some plain Rust in it has `#[cfg]`.
+    pub has_cfg: bool,
 }
 
 pub struct Signature {
@@ -79,11 +95,6 @@ pub struct ParsedNode {
     /// The first token after the label.
     pub span: Span,
     pub kind: NodeKind,
-    pub statement_effects: Effects,
-    /// The effects of all the expressions that the node itself evaluates.
-    pub effects: Effects,
-    /// The names that the patterns of its arms bind. Those of `let`s are in `effects`.
-    pub arm_bindings: Vec<String>,
 }
 
 pub enum NodeKind {
@@ -94,8 +105,6 @@ pub enum NodeKind {
     },
     Match {
         scrutinee: Expr,
-        /// The names that the scrutinee reads.
-        reads: Vec<String>,
         arms: Vec<Arm<Case>>,
     },
     Choice(Box<ChoiceNode>),
@@ -132,8 +141,6 @@ pub struct Arm<Head> {
 pub struct Case {
     pub pattern: Pat,
     pub guard: Option<Expr>,
-    pub pattern_effects: Effects,
-    pub guard_effects: Effects,
 }
 
 /// What leads to a child, for people.
@@ -152,6 +159,30 @@ impl ParsedTree {
         (0..self.nodes.len()).map_vec(NodeId)
     }
 
+    pub fn name_text(&self) -> String {
+        self.name.unraw().to_string()
+    }
+
+    /// Whether all of it could be read.
+    pub fn is_sound(&self) -> bool {
+        let mut is_sound = self.signature.is_some();
+        for node in &self.nodes {
+            is_sound &= !matches!(node.kind, NodeKind::Invalid(_));
+        }
+        is_sound
+    }
+
+    /// Whether a branch declares an item, or calls a macro that could.
+    pub fn has_items(&self) -> bool {
+        let mut has_items = false;
+        for node in &self.nodes {
+            for statement in &node.statements {
+                has_items |= matches!(statement, Stmt::Item(_) | Stmt::Macro(_));
+            }
+        }
+        has_items
+    }
+
     /// Its `#[cfg]` attributes.
     pub fn cfgs(&self) -> Vec<&Attribute> {
         self.attributes.iter().filter_vec(|attribute| attribute.path().is_ident("cfg"))
@@ -160,17 +191,7 @@ impl ParsedTree {
 
 impl ParsedNode {
     pub fn new(span: Span, kind: NodeKind) -> Self {
-        Self {
-            block: None,
-            statements: Vec::new(),
-            doc: Doc::default(),
-            label: None,
-            span,
-            kind,
-            statement_effects: Effects::default(),
-            effects: Effects::default(),
-            arm_bindings: Vec::new(),
-        }
+        Self { block: None, statements: Vec::new(), doc: Doc::default(), label: None, span, kind }
     }
 
     /// Where to point at the whole branch.
@@ -180,6 +201,10 @@ impl ParsedNode {
 
     pub fn label_text(&self) -> String {
         if let Some(label) = &self.label { label.unraw().to_string() } else { String::new() }
+    }
+
+    pub fn has_label(&self, label: &Ident) -> bool {
+        matches!(&self.label, Some(own) if own.unraw() == label.unraw())
     }
 
     pub fn children(&self) -> Vec<NodeId> {
@@ -228,40 +253,36 @@ impl ParsedNode {
         }
     }
 
-    /// Fills in the effects of the node and of its arms, once its syntax is final.
-    pub fn record_effects(&mut self) {
-        for statement in &mut self.statements {
-            walk::statement(&mut self.statement_effects, statement);
-        }
-        let mut effects = Effects::default();
-        for expression in self.expressions() {
-            walk::expression(&mut effects, expression);
-        }
-        self.effects = effects;
-        let of_guard = |guard: &mut Option<Expr>| match guard {
-            Some(guard) => Effects::of_expression(guard),
-            None => Effects::default(),
-        };
-        match &mut self.kind {
-            NodeKind::Match { scrutinee, reads, arms } => {
-                *reads = Effects::of_expression(scrutinee).reads;
+    /// The variables that the node binds for its branches.
+    pub fn bindings(&self) -> Vec<Binding> {
+        let mut found = Vec::new();
+        match &self.kind {
+            NodeKind::If { condition, .. } => add_of_condition(condition, &mut found),
+            NodeKind::Match { arms, .. } => {
                 for Arm { head, .. } in arms {
-                    head.pattern_effects = Effects::of_pattern(&mut head.pattern);
-                    head.guard_effects = of_guard(&mut head.guard);
-                    self.arm_bindings.append(&mut head.pattern_effects.binds.clone());
+                    add_of_pattern(&head.pattern, &mut found);
+                    if let Some(guard) = &head.guard {
+                        add_of_condition(guard, &mut found);
+                    }
                 }
             }
             NodeKind::Choice(choice) => {
-                for Arm { head, .. } in &mut choice.arms {
-                    head.score_effects = Effects::of_expression(&mut head.score);
-                    head.guard_effects = of_guard(&mut head.guard);
-                    if let Some(each) = &mut head.each {
-                        self.arm_bindings.append(&mut Effects::of_pattern(&mut each.pattern).binds);
-                    }
+                for Arm { head, .. } in &choice.arms {
+                    found.append(&mut head.bindings());
                 }
             }
             _ => {}
         }
+        found
+    }
+
+    /// Whether its statements, or the code that the node itself evaluates, may return early.
+    pub fn may_return(&self) -> bool {
+        let (statements, mut code) = (&self.statements, self.head());
+        for (_, head) in &self.ways() {
+            code.extend(head.clone());
+        }
+        source::may_return(quote!(#(#statements)* #code))
     }
 
     /// The node as written, without its branches.

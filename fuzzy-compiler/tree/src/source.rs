@@ -53,6 +53,50 @@ pub fn split(text: &str, is_separator: fn(char) -> bool) -> Vec<&str> {
     text.split(is_separator).filter_vec(|part| !part.is_empty())
 }
 
+/// The text with a space for each run of spaces, line breaks and other control characters.
+pub fn one_line(text: &str) -> String {
+    split(text, |letter| letter.is_whitespace() || letter.is_control()).join(" ")
+}
+
+/// Whether the tokens have `return`, `?`, or a macro that could hide one.
+pub fn may_return(tokens: TokenStream) -> bool {
+    let tokens = tokens.collect_vec();
+    for at in 0..tokens.len() {
+        let is_found = match &tokens[at] {
+            TokenTree::Group(group) => may_return(group.stream()),
+            TokenTree::Ident(word) => word == "return" || is_macro_call(&tokens[at..]),
+            token => is_mark(Some(token), "?"),
+        };
+        if is_found {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether the tokens start with the name of a macro and its `!`.
+pub fn is_macro_call(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [TokenTree::Ident(name), bang, next, ..]
+        if is_mark(Some(bang), "!") && !is_mark(Some(next), "=") && !is_keyword(&name.to_string()))
+}
+
+/// Whether the tokens have a `#[cfg]` or a `#[cfg_attr]`, at any depth.
+pub fn has_cfg(tokens: TokenStream) -> bool {
+    let mut follows_hash = false;
+    for token in tokens {
+        if let TokenTree::Group(group) = &token {
+            let is_attribute = follows_hash && group.delimiter() == Delimiter::Bracket;
+            if is_attribute && group.stream().to_string().starts_with("cfg")
+                || has_cfg(group.stream())
+            {
+                return true;
+            }
+        }
+        follows_hash = is_mark(Some(&token), "#") || follows_hash && is_mark(Some(&token), "!");
+    }
+    false
+}
+
 /// The first index below `count` that passes a test, or else `count`.
 pub fn first_where(count: usize, test: &dyn Fn(usize) -> bool) -> usize {
     (0..count).find(|&at| test(at)).unwrap_or(count)

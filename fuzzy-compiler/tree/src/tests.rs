@@ -44,11 +44,16 @@ const VALID: &str = r#"
             best sticky(mind.tactic, 0.15) {
                 cx.threat(foe) for (_, foe) in cx.foes() if cx.sees(foe) => Some(foe.id),
                 spot.safety if let Some(mut spot) = cx.cover() && spot.near => if cx.calm { None }
-                else => random(cx.roll) hold(mind.whim, cx.now, 9) { 1 if cx.bored => None }
+                else => random(cx.roll) hold(mind.whim, cx.now, 9) { 1 if cx.bored => None, 2 for _ in cx.toys => None }
             }
         }
     }
     tree Flee(hp: u8) { if hp != 0 { tree Flee(hp - 1) } }
+    pub const LOW: u8 = 2 * 3;
+    /// Calm.
+    #[options(allow(unproved))]
+    ensure Combat is not Some(1..=LOW) when near && npc.armed || x > LOW;
+    ensure Combat never reaches Wander when matches!(npc.target, None);
 "#;
 
 /// Deletes, repeats or swaps one token, at any depth.

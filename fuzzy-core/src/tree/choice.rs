@@ -3,8 +3,6 @@
 use core::hint::select_unpredictable;
 use core::ops::{Add, Div, Mul};
 
-use super::Hold;
-
 /// The float type in which a node compares or sums.
 pub trait NodeFloat:
     Copy + PartialOrd + Add<Output = Self> + Mul<Output = Self> + Div<Output = Self>
@@ -133,15 +131,14 @@ pub fn best<T: NodeFloat, const N: usize>(scores: [T; N], otherwise: usize) -> u
     chosen
 }
 
-/// The arm of `last`, unless its score is NaN or that of `top` beats it by more than `margin`.
+/// The arm `last`, unless its score is NaN or that of `top` beats it by more than `margin`.
 #[inline(always)]
 pub fn stick<T: NodeFloat, const N: usize>(
     scores: [T; N],
     top: usize,
-    last: Hold,
+    last: usize,
     margin: T,
 ) -> usize {
-    let last = last.arm();
     match (scores.get(last), scores.get(top)) {
         (Some(&kept), Some(&highest)) if kept >= T::NEG_INFINITY => {
             // −∞ with an infinite margin gives NaN, which nothing beats either.

@@ -3,7 +3,7 @@
 use core::hint::select_unpredictable;
 use core::mem::needs_drop;
 
-use super::{Event, Number, Recorder, Score};
+use super::{Draw, Event, Number, Recorder, Score};
 
 /// The best candidate of one arm so far. `B` is a tuple of what the arm's head binds.
 pub struct ArmEntry<T, B> {
@@ -52,6 +52,24 @@ impl<T: Number, B> ArmEntry<T, B> {
                 (self.leader, self.rival) = (item, None);
             } else if new == top {
                 self.rival = self.rival.or(item);
+            }
+        }
+    }
+
+    /// Keeps the candidate if `draw` falls on it. The first is kept in any case, so that the arm
+    /// takes part and has an item even if no weight is above 0.
+    #[inline(always)]
+    pub fn enter<R: Recorder>(&mut self, weight: T, bound: B, draw: &mut Draw, recorder: &mut R) {
+        let score = weight.both().1;
+        let leads = draw.offer(self.arm, score) || self.bound.is_none();
+        if leads {
+            self.bound = Some(bound);
+        }
+        if R::IS_WATCHING {
+            let item = self.count();
+            recorder.tell(Some(self.arm), Event::Scored { item, score });
+            if leads {
+                self.leader = item;
             }
         }
     }

@@ -124,6 +124,7 @@ pub fn start(tree: &'static TreeInfo) -> TreePath {
 }
 
 impl Recorder for &mut TreePath {
+    type Unaudited = Self;
     type Attempt<'a>
         = &'a mut TreePath
     where
@@ -171,6 +172,11 @@ impl Recorder for &mut TreePath {
     #[inline]
     fn rewind(&mut self, mark: PackedPath) {
         self.route = mark;
+    }
+
+    #[inline]
+    fn unaudited(self) -> Self {
+        self
     }
 }
 

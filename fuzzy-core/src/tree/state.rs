@@ -1,4 +1,6 @@
-//! The state that agents keep for their trees. Its bits are a stored format: they never change.
+//! The state that agents keep for their trees. Its bits are a stored format: they must always open.
+
+use core::hint::select_unpredictable;
 
 /// The last choice of a node with `hold(...)` or `sticky(...)`, and for `hold` when it was made.
 ///
@@ -6,7 +8,8 @@
 /// choice. With the `serde` feature it is stored as the `u64` of [`to_bits`](Self::to_bits).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hold {
-    /// Counted from 1; 0 is no choice.
+    /// The arm's key, which has its top bit set. Version 1 of the format has the arm's position here,
+    /// counted from 1. 0 is no choice.
     arm: u32,
     chosen_at: u32,
 }
@@ -17,8 +20,11 @@ impl Hold {
         Self::from_bits(0)
     }
 
-    /// The state for a save file: the arm, counted from 1, in the high 32 bits, and the time of
-    /// the choice in the low 32. An empty `Hold` is 0. Every release keeps this layout.
+    /// The state for a save file: the arm's key in the high 32 bits, and the time of the choice in
+    /// the low 32. An empty `Hold` is 0. Every later release opens these bits.
+    ///
+    /// A key has its top bit set, and stands for the label or the code of the arm's branch. A high
+    /// half without that bit is version 1 of the format: the arm's position, counted from 1.
     pub const fn to_bits(self) -> u64 {
         (self.arm as u64) << 32 | self.chosen_at as u64
     }
@@ -27,12 +33,6 @@ impl Hold {
     /// have means a new choice.
     pub const fn from_bits(bits: u64) -> Self {
         Self { arm: (bits >> 32) as u32, chosen_at: bits as u32 }
-    }
-
-    /// Counted from 0. No choice, like one that a `usize` cannot hold, is past every arm.
-    #[inline(always)]
-    pub(super) fn arm(self) -> usize {
-        self.arm.wrapping_sub(1).try_into().unwrap_or(usize::MAX)
     }
 }
 
@@ -45,27 +45,31 @@ pub fn place(hold: &mut Hold) -> &mut Hold {
     hold
 }
 
-/// The arm that still stands, or `arms` if a new choice is due.
+/// The position of the stored arm among those that have these keys, or `N`.
 #[inline(always)]
-pub fn held(hold: Hold, now: Time, duration: Time, arms: usize) -> usize {
-    let arm = hold.arm.wrapping_sub(1);
-    if now.wrapping_sub(hold.chosen_at) < duration && arm < arms as u32 {
-        arm as usize
-    } else {
-        arms
+pub fn stored_arm<const N: usize>(hold: Hold, keys: &[u32; N]) -> usize {
+    // A key is far above any position, so this takes only version 1.
+    let old = hold.arm.wrapping_sub(1);
+    let mut position = if old < N as u32 { old as usize } else { N };
+    for (arm, &key) in keys.iter().enumerate() {
+        position = select_unpredictable(key == hold.arm, arm, position);
     }
+    position
 }
 
-/// The state after choosing `arm`.
+/// The arm that still stands, or `N` if a new choice is due.
 #[inline(always)]
-pub fn hold(arm: usize, now: Time) -> Hold {
-    Hold { arm: arm as u32 + 1, chosen_at: now }
+pub fn held<const N: usize>(hold: Hold, now: Time, duration: Time, keys: &[u32; N]) -> usize {
+    if now.wrapping_sub(hold.chosen_at) < duration { stored_arm(hold, keys) } else { N }
 }
 
-/// The same for a node that may take its `else`, which comes after its `arms` and is never held.
+/// The state after choosing `arm`. An `else` comes after the arms with keys, and is never held.
 #[inline(always)]
-pub fn hold_or_empty(arm: usize, now: Time, arms: usize) -> Hold {
-    if arm < arms { hold(arm, now) } else { Hold::new() }
+pub fn hold<const N: usize>(arm: usize, now: Time, keys: &[u32; N]) -> Hold {
+    match keys.get(arm) {
+        Some(&key) => Hold { arm: key, chosen_at: now },
+        None => Hold::new(),
+    }
 }
 
 /// Stores `new`, and says whether that is a change.

@@ -3,7 +3,7 @@
 //! A body is compiled once, generic over a [`Recorder`]. So `decide`, `explain` and `watch`
 //! cannot disagree, `return` and `?` need no rewriting, and rustc reports each mistake once.
 
-use super::{Event, TreeInfo};
+use super::{Audit, Event, TreeInfo};
 
 /// The type that a tree's name stands for.
 #[diagnostic::on_unimplemented(
@@ -28,7 +28,12 @@ pub trait Recorder {
     const IS_ON: bool = true;
     /// Guards the calls that only an observer needs.
     const IS_WATCHING: bool = false;
+    /// Guards the calls that check a claim.
+    const IS_AUDITED: bool = false;
 
+    /// This recorder without its audit. A tree audits that, so that the type does not grow when the
+    /// tree recurses.
+    type Unaudited: Recorder;
     /// The recorder for a sub-tree that has an `else`. It is this type with a shorter borrow, so
     /// that a tree can recurse.
     type Attempt<'a>: Recorder
@@ -58,6 +63,16 @@ pub trait Recorder {
     fn attempt(&mut self) -> Self::Attempt<'_>;
     /// Forgets an attempt whose sub-tree gave `None`.
     fn rewind(&mut self, _mark: Self::Mark) {}
+
+    /// The audit of the innermost tree that has one.
+    fn audit<'a>(&self) -> Option<&'a Audit<'a>>
+    where
+        Self: 'a,
+    {
+        None
+    }
+    /// Takes the audit off.
+    fn unaudited(self) -> Self::Unaudited;
 }
 
 /// The recorder of `decide`, which compiles to nothing.
@@ -65,6 +80,7 @@ pub struct Silent;
 
 impl Recorder for Silent {
     const IS_ON: bool = false;
+    type Unaudited = Self;
     type Attempt<'a> = Self;
     type Mark = ();
 
@@ -74,6 +90,11 @@ impl Recorder for Silent {
     #[inline(always)]
     fn attempt(&mut self) -> Self {
         Self
+    }
+
+    #[inline(always)]
+    fn unaudited(self) -> Self {
+        self
     }
 }
 

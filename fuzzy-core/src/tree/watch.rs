@@ -76,6 +76,7 @@ struct WatchPosition {
 
 impl<O: Observer> Recorder for Watching<'_, O> {
     const IS_WATCHING: bool = true;
+    type Unaudited = Self;
     type Attempt<'a>
         = Watching<'a, O>
     where
@@ -123,6 +124,10 @@ impl<O: Observer> Recorder for Watching<'_, O> {
 
     fn pick(&mut self, item: Option<usize>) {
         self.place.item = item;
+    }
+
+    fn unaudited(self) -> Self {
+        self
     }
 }
 

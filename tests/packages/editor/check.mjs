@@ -50,6 +50,8 @@ const PLACES = {
   "a macro": ["npc.fear *= 0.5;", "assert!(@);"],
   "a tree in a function": ["npc.ammo > 77", "@"],
   "a new arm before another": ["/// shoot", "@"],
+  "a when": ["npc.ammo == EMPTY", "@"],
+  "an unfinished when": ["spare <= 9;", "@"],
 };
 
 for (const [name, [old, form]] of Object.entries(PLACES)) {
@@ -81,6 +83,9 @@ test("completes bindings and sub-trees", async () => {
     ["npc.ammo == 0", "$", "spare"],
     ["tree Last(now),", "tree La$,", "Last"],
     [IN_A_FUNCTION, "Soldier::$", "explain"],
+    ["spare <= 9", "sp$", "spare"],
+    ["is Action::Reload when", "is Action::$ when", "Shoot"],
+    ["reaches Rest", "reaches Ca$", "Calm"],
   ]) {
     assert((await offered(old, typed)).includes(wanted), typed);
   }
@@ -110,6 +115,10 @@ test("finds definitions from a tree", async () => {
   await leadsTo(trees, "Shoot($foe.id)", "for $foe");
   await leadsTo(trees, "tree $Heal(npc, spare", "pub tree $Heal");
   await leadsTo(trees, "SoldierNode::$Calm", "else $Calm");
+  await leadsTo(trees, "== $EMPTY", "const $EMPTY");
+  await leadsTo(trees, "when $spare", "let $spare");
+  await leadsTo(trees, "reaches $Rest", "=> $Rest");
+  await leadsTo(trees, "ensure $Soldier is", "pub tree $Soldier");
 });
 
 test("renames in a tree", async () => {

@@ -13,6 +13,10 @@ fuzzy_rules::decision_tree! {
     tree UnderGuard(hp: u8) -> u8 { best { 1 if hp > 50 => if hp < 10 { 1 } else { 2 }, else => 3 } }
     tree Else(x: f32) -> u8 { best { x => 1, else => 2 } }
     tree RandomElse(roll: f32, x: f32) -> u8 { random(roll) { x => 1, 2 => 2, else => 3 } }
+
+    const CALM: f32 = 0.25;
+    tree Bounded(x: f32) -> u8 { if x > 0.5 { best { x * 2.0 => 1, CALM => 2 } } else { 3 } }
+    tree Margin(held: &mut fuzzy_rules::Hold) -> u8 { best sticky(*held, 0.1) { 1 => 1, 0.5 => 2 } }
 }
 
 fn main() {}

@@ -5,6 +5,7 @@ struct Npc {
     hp: i32,
     range: f32,
     target: Option<u8>,
+    panic: fuzzy_rules::Latch,
 }
 
 fuzzy_rules::decision_tree! {
@@ -43,6 +44,18 @@ fuzzy_rules::decision_tree! {
                 _ => 3,
             }
         } else { 4 }
+    }
+
+    const LOW: i32 = 10;
+    const HALF: i32 = 5 * LOW;
+
+    tree BehindALatch(npc: &mut Npc) -> u8 {
+        if npc.hp < HALF { 0 } else if npc.panic.update(npc.range > 1.0, npc.range < 0.5) { 1 } else if npc.hp < LOW { 2 } else { 3 }
+    }
+
+    tree AfterAReturn(npc: &Npc) -> Option<u8> {
+        let id = npc.target?;
+        if npc.target.is_none() { None } else { Some(id) }
     }
 }
 

@@ -7,7 +7,7 @@ decision_tree! {
     tree NoScore(on: bool) -> u8 { best { if on => 1, 0.5 => 0 } }
     tree NoScoreFor(all: &[f32]) -> u8 { best { for x in all => 1, 0.5 => 0 } }
     tree GuardFirst(all: &[f32], on: bool) -> u8 { best { *x if on for x in all => 1, 0.5 => 0 } }
-    tree RandomFor(all: &[f32]) -> u8 { random(0.5) { *x for x in all => 1, 0.5 => 0 } }
+    tree RandomFor(all: &[u8]) -> u8 { random(0.5) { *x for x in all => 1, 0.5 => 0 } }
     tree RandomSticky(held: &mut Hold) -> u8 { random(0.5) sticky(*held, 0.1) { 1 => 0 } }
     tree ShortSticky(held: &mut Hold) -> u8 { best sticky(*held) { 1 => 0 } }
     tree Temporary() -> u8 { best sticky(Hold::new(), 0.1) { 1 => 0 } }

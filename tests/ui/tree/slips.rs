@@ -40,6 +40,26 @@ decision_tree! {
         random(roll) { fear => 1, _ if fear > 0.5 => 0 }
     }
 
+    tree Memory(fear: f32, held: &mut fuzzy_rules::Hold) -> u8 {
+        best stiky(*held, 0.1) { fear => 1, 0.2 => 0 }
+    }
+
+    tree RolledMemory(roll: f32, held: &mut fuzzy_rules::Hold) -> u8 {
+        random(roll) held(*held, 0, 9) { 1 => 1, 2 => 0 }
+    }
+
+    tree Capital(fear: f32) -> u8 {
+        Best { fear => 1, 0.2 => 0 }
+    }
+
+    tree InAnArm(fear: f32) -> u8 {
+        best { fear => randon(fear) { 1 => 1, 2 => 0 }, 0.2 => Tree Capital(fear) }
+    }
+
+    tree Call(fear: f32) -> u8 {
+        Tree Capital(fear)
+    }
+
     tree OnlyAVariable(best: u8) -> u8 {
         let next = match best { 0 => 1, _ => 2 + };
         next

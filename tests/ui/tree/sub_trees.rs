@@ -10,6 +10,10 @@ decision_tree! {
     tree Count() -> u8 { tree Combat() }
     tree Argument() -> u8 { tree Combat("full") }
     tree Output() -> bool { tree Combat(1) }
+
+    tree Eat(hunger: f32) -> Option<u8> { if hunger > 0.7 { Some(1) } }
+    tree NoElse(hunger: f32) -> u8 { best { hunger => tree Eat(hunger), 0.5 => 0 } }
+    tree NoSome() -> Option<u8> { tree Combat(1) }
 }
 
 fn main() {

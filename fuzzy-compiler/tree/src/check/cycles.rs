@@ -7,10 +7,10 @@
 
 use syn::Stmt;
 
+use crate::invocation::TreeInvocation;
 use crate::model::{NodeId, NodeKind, ParsedTree};
 use fuzzy_bridge::SpanRange;
 use fuzzy_model::lists::Collect;
-use fuzzy_tokens::NameNumbers;
 
 /// A sub-tree node that certainly calls the tree at this place in the invocation.
 struct SubTreeCall {
@@ -18,24 +18,10 @@ struct SubTreeCall {
     place: SpanRange,
 }
 
-/// The trees that a name certainly stands for.
-#[derive(Default)]
-struct KnownTrees {
-    names: NameNumbers,
-    places: Vec<usize>,
-}
-
-pub fn check(trees: &mut [ParsedTree]) {
-    let (count, mut known) = (trees.len(), KnownTrees::default());
-    for (place, tree) in trees.iter().enumerate() {
-        // A tree under `#[cfg]` may be absent, and its name mean something else.
-        if tree.cfgs().is_empty() && known.names.add(&tree.name.to_string()) {
-            known.places.push(place);
-        }
-    }
+pub fn check(invocation: &mut TreeInvocation) {
+    let count = invocation.trees.len();
     // For each tree, the calls that end its routes. One that is free has none.
-    let mut calls =
-        (0..count).map_vec(|tree| only_calls(&trees[tree], tree, &known).unwrap_or_default());
+    let mut calls = (0..count).map_vec(|tree| only_calls(invocation, tree).unwrap_or_default());
 
     let mut callers = (0..count).map_vec(|_| Vec::new());
     for (caller, own) in calls.iter().enumerate() {
@@ -65,7 +51,7 @@ pub fn check(trees: &mut [ParsedTree]) {
         }
         let Some(start) = route.iter().position(|&caller| caller == tree) else { continue };
         for &caller in &route[start..] {
-            report(trees, caller, &calls[caller][0]);
+            report(&mut invocation.trees, caller, &calls[caller][0]);
         }
     }
 }
@@ -81,23 +67,20 @@ fn report(trees: &mut [ParsedTree], caller: usize, call: &SubTreeCall) {
 }
 
 /// The calls of the tree at the place `own`, if every route through it ends in a call of a known tree.
-fn only_calls(tree: &ParsedTree, own: usize, known: &KnownTrees) -> Option<Vec<SubTreeCall>> {
+fn only_calls(invocation: &TreeInvocation, own: usize) -> Option<Vec<SubTreeCall>> {
+    let tree = &invocation.trees[own];
     let mut calls = Vec::new();
     let mut pending = vec![NodeId::ROOT];
     while let Some(id) = pending.pop() {
         let node = &tree.nodes[id];
         // An item could give a tree's name another meaning.
         let has_item = node.statements.iter().any(|statement| matches!(statement, Stmt::Item(_)));
-        if has_item || node.statement_effects.may_return || node.effects.may_return {
+        if has_item || node.may_return() {
             return None;
         }
         // A route ends at a sub-tree even if it has an `else`, since the call comes first.
         if let NodeKind::SubTree { path, .. } = &node.kind {
-            let (1, Some(only)) = (path.segments.len(), path.segments.first()) else { return None };
-            let callee = match only.ident == "Self" || only.ident == tree.name {
-                true => own,
-                false => known.places[known.names.get(&only.ident.to_string())?],
-            };
+            let callee = invocation.callee(own, path)?;
             calls.push(SubTreeCall { callee, place: SpanRange::of(path) });
             continue;
         }

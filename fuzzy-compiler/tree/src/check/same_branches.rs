@@ -1,6 +1,7 @@
 //! Nodes whose branches are all the same. Labels and doc comments count, as `explain` shows them.
 
 use quote::quote;
+use syn::ext::IdentExt;
 
 use crate::model::{NodeKind, ParsedNode, ParsedTree};
 use crate::source;
@@ -54,9 +55,8 @@ fn text(node: &ParsedNode) -> String {
 
 /// Equal text can differ in meaning: by a name that the node binds, or by where it stands.
 fn may_differ(node: &ParsedNode, branch: &[String]) -> bool {
-    let mut names = vec!["line", "column"];
-    for bound in &[&node.effects.binds, &node.arm_bindings] {
-        names.append(&mut bound.iter().map_vec(String::as_str));
-    }
+    let bound = node.bindings().iter().map_vec(|binding| binding.name.unraw().to_string());
+    let mut names = bound.iter().map_vec(String::as_str);
+    names.extend_from_slice(&["line", "column"]);
     branch.iter().any(|text| source::words(text).iter().any(|word| names.contains(word)))
 }

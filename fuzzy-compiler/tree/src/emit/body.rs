@@ -1,34 +1,19 @@
 //! The nodes as plain branches.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Path, PathArguments, Stmt};
 
 use super::choice;
+use super::claims::ClaimCode;
+use super::names::{local, record, start, walker};
 use crate::model::{Missing, NodeId, NodeKind, ParsedTree, generated_at};
 use fuzzy_model::lists::Collect;
 
-/// The body's `self`, which the user's code cannot name.
-pub fn walker() -> Ident {
-    Ident::new("self", Span::mixed_site())
-}
-
-pub fn of(tree: &ParsedTree) -> TokenStream {
-    let (enter, root) = (record(quote!(enter())), opaque(&branch(tree, NodeId::ROOT)));
+pub fn of(tree: &ParsedTree, claims: &ClaimCode) -> TokenStream {
+    let (enter, root) = (record(quote!(enter())), opaque(&branch(tree, claims, NodeId::ROOT)));
     quote!(#enter #root)
-}
-
-/// The body's recorder, as an argument.
-pub fn recorder() -> TokenStream {
-    let walker = walker();
-    quote!(&mut #walker.0)
-}
-
-/// Calls a method of the recorder, if one is on.
-pub fn record(call: TokenStream) -> TokenStream {
-    let walker = walker();
-    quote!(if __Recorder::IS_ON { #walker.0.#call; })
 }
 
 /// The value of `block`, hidden from lints that would blame generated code: that a `return` of it
@@ -64,7 +49,7 @@ pub fn callee(tree: &ParsedTree, path: &Path, function: &str) -> (TokenStream, P
 ///
 /// Every node is in tail position, so a link of a chain of `else`s can `return` and the next one
 /// simply follow. That keeps a long chain flat, here and in rustc.
-fn branch(tree: &ParsedTree, mut id: NodeId) -> TokenStream {
+fn branch(tree: &ParsedTree, claims: &ClaimCode, mut id: NodeId) -> TokenStream {
     let walker = walker();
     let block = generated_at(tree.nodes[id].place().first);
     let is_link =
@@ -72,36 +57,42 @@ fn branch(tree: &ParsedTree, mut id: NodeId) -> TokenStream {
     let mut code = TokenStream::new();
     loop {
         let node = &tree.nodes[id];
-        let statements = &node.statements;
+        let mut statements = if id == NodeId::ROOT { claims.at(id, 0) } else { TokenStream::new() };
+        for at in 0..node.statements.len() {
+            node.statements[at].to_tokens(&mut statements);
+            if let Stmt::Local(_) = node.statements[at] {
+                statements.extend(claims.at(id, at + 1));
+            }
+        }
         let reach = record(quote!(reach(#id)));
         code.extend(match node.kind {
-            _ if statements.is_empty() => reach,
-            NodeKind::NoTail => quote!(#reach #(#statements)*),
+            _ if node.statements.is_empty() => quote!(#statements #reach),
+            NodeKind::NoTail => quote!(#reach #statements),
             _ => {
                 let approach = record(quote!(approach(#id)));
-                quote!(#approach #(#statements)* #reach)
+                quote!(#approach #statements #reach)
             }
         });
         let span = generated_at(node.span);
         let tail = match &node.kind {
             NodeKind::If { condition, then, otherwise } => {
-                let then = branch(tree, *then);
+                let then = branch(tree, claims, *then);
                 if is_link(*otherwise) {
                     let value = opaque(&then);
                     code.extend(quote_spanned!(span=> if #condition { return #value; }));
                     id = *otherwise;
                     continue;
                 }
-                let otherwise = branch(tree, *otherwise);
+                let otherwise = branch(tree, claims, *otherwise);
                 quote_spanned!(span=> if #condition #then else #otherwise)
             }
             NodeKind::Match { scrutinee, arms, .. } => {
                 let cases = arms.iter().map_vec(|arm| arm.head.to_token_stream());
-                let branches = arms.iter().map_vec(|arm| branch(tree, arm.node));
+                let branches = arms.iter().map_vec(|arm| branch(tree, claims, arm.node));
                 quote_spanned!(span=> match #scrutinee { #(#cases => #branches)* })
             }
             NodeKind::Choice(choice) => {
-                let branches = node.children().iter().map_vec(|&child| branch(tree, child));
+                let branches = node.children().iter().map_vec(|&child| branch(tree, claims, child));
                 choice::of(choice, span, &branches)
             }
             NodeKind::SubTree { path, arguments, otherwise } => {
@@ -116,7 +107,7 @@ fn branch(tree: &ParsedTree, mut id: NodeId) -> TokenStream {
                             id = otherwise;
                             continue;
                         }
-                        branch(tree, otherwise)
+                        branch(tree, claims, otherwise)
                     }
                 }
             }
@@ -145,14 +136,4 @@ fn attempt(call: &TokenStream, span: Span) -> TokenStream {
         if let __tree::Some(#decision) = __tree::decided(#call) { return #decision; }
         #rewind
     }
-}
-
-/// Where rustc should point when the generated code around `code` has a part in an error.
-pub fn start(code: &impl ToTokens) -> Span {
-    generated_at(code.span())
-}
-
-/// A variable of the macro's, which the user's code cannot name.
-pub fn local(name: &str) -> Ident {
-    format_ident!("__{name}", span = Span::mixed_site())
 }

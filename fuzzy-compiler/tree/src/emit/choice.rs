@@ -1,18 +1,14 @@
 //! `best` and `random` as plain Rust.
-//!
-//! An arm with a guard or a `for` offers its candidates to an `ArmEntry`, each with a tuple of its
-//! bindings. The winner's branch unpacks the tuple under the same names.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::ext::IdentExt;
+use syn::Expr;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprForLoop, ExprIf, Stmt, parse_quote_spanned};
 
-use super::body::{local, record, recorder, start};
-use super::untyped::untyped;
-use crate::choice::{Binding, Candidate, ChoiceMemory, ChoiceNode, Each, MemoryRule};
-use crate::source;
+use super::arm::{Contender, local_at, number, watch};
+use super::names::{local, record, recorder, start};
+use crate::choice::{ChoiceMemory, ChoiceNode, MemoryRule};
+use crate::untyped::untyped;
 use fuzzy_model::lists::Collect;
 
 /// Statements that choose, then a `match` with the `branches` of all arms, `else` included.
@@ -60,6 +56,7 @@ impl Chooser<'_> {
         let (arm, recorder) = (local("arm"), recorder());
         let entries = self.arms.iter().map_vec(Contender::declare);
         let chosen = match &self.choice.memory {
+            None if self.choice.draws_items() => self.draw(&self.arms.len().to_token_stream()),
             None => self.choose(&self.arms.iter().map_vec(Contender::evaluate), None),
             Some(ChoiceMemory { place, rule: MemoryRule::Hold { now, duration } }) => {
                 self.hold(place, now, duration)
@@ -108,10 +105,11 @@ impl Chooser<'_> {
         });
         let mut unstuck = None;
         if margin.is_some() {
-            let hold = local("hold");
-            unstuck = Some(quote!(let #top = #chosen;));
+            let (hold, last, keys) = (local("hold"), local("last"), self.keys());
+            unstuck =
+                Some(quote!(let (#top, #last) = (#chosen, __tree::stored_arm(*#hold, #keys));));
             chosen =
-                in_precision(&|scores, extra| quote!(__tree::stick(#scores, #top, *#hold, #extra)));
+                in_precision(&|scores, extra| quote!(__tree::stick(#scores, #top, #last, #extra)));
         }
         let ties = roll.is_none().then(|| {
             watch(quote!(__tree::report_ties(#arm, #is_double, &[#(#names),*], #recorder)))
@@ -125,6 +123,23 @@ impl Chooser<'_> {
             #unstuck
             let #arm = #chosen;
             #ties
+        }
+    }
+
+    /// Evaluates the roll and all heads of a `random` with a `for` arm, and sets `__arm`. The arm that is
+    /// `held` is taken if it takes part.
+    fn draw(&self, held: &TokenStream) -> TokenStream {
+        let ([arm, roll, draw], recorder) =
+            ([local("arm"), local("extra"), local("draw")], recorder());
+        let value = self.choice.roll.as_ref().map(number);
+        let rolled = watch(quote!(__tree::report_number(__tree::None, #roll, #recorder)));
+        let (heads, first) = (self.arms.iter().map_vec(|arm| arm.enter(&draw)), self.fallback());
+        quote! {
+            let #roll = #value;
+            #rolled
+            let mut #draw = __tree::Draw::new(#roll.double, #held);
+            #(#heads)*
+            let #arm = #draw.arm_or(#first);
         }
     }
 
@@ -148,13 +163,19 @@ impl Chooser<'_> {
         quote!([#(#flags),*])
     }
 
+    /// A reference to an array of the arms' keys.
+    fn keys(&self) -> TokenStream {
+        let mut keys = TokenStream::new();
+        for key in &self.choice.keys {
+            keys.extend(quote!(#key,));
+        }
+        quote!(&[#keys])
+    }
+
     /// The `Hold` to store for `__arm`.
     fn remembered(&self, now: &TokenStream) -> TokenStream {
-        let (arm, count) = (local("arm"), self.arms.len());
-        match self.choice.otherwise {
-            Some(_) => quote!(__tree::hold_or_empty(#arm, #now, #count)),
-            None => quote!(__tree::hold(#arm, #now)),
-        }
+        let (arm, keys) = (local("arm"), self.keys());
+        quote!(__tree::hold(#arm, #now, #keys))
     }
 
     /// The statements for `hold`. The place is copied out and written back,
@@ -167,8 +188,13 @@ impl Chooser<'_> {
             [local("state"), local("now"), local("duration"), local("arm")];
         let now = quote_spanned!(start(now)=> let #time: __tree::Time = #now;);
         let duration = quote_spanned!(start(duration)=> let #span: __tree::Time = #duration;);
-        let count = self.arms.len();
-        let mut held = quote!(__tree::held(#state, #time, #span, #count));
+        let (count, keys, new) = (self.arms.len(), self.keys(), self.remembered(&quote!(#time)));
+        let mut held = quote!(__tree::held(#state, #time, #span, #keys));
+        if self.choice.draws_items() {
+            let (drawn, draw) = (self.draw(&held), local("draw"));
+            let recorded = record(quote!(hold(#draw.is_held())));
+            return quote!(let #state = #place; #now #duration #drawn #recorded if !#draw.is_held() { #place = #new; });
+        }
         if !self.arms.iter().all(|arm| arm.head.always_takes_part()) {
             let taking_part = self.taking_part();
             held = quote!(__tree::standing(#held, #taking_part));
@@ -180,8 +206,7 @@ impl Chooser<'_> {
             anew.push(parts.1);
         }
         let choose = self.choose(&anew, None);
-        let (recorded, new) =
-            (record(quote!(hold(#arm != #count))), self.remembered(&quote!(#time)));
+        let recorded = record(quote!(hold(#arm != #count)));
         quote! {
             let #state = #place;
             #now
@@ -207,150 +232,4 @@ impl Chooser<'_> {
         let (recorded, new) = (record(quote!(hold(#arm != #top))), self.remembered(&quote!(0)));
         quote!(#read #choose #recorded if __tree::update(#hold, #new) { #write })
     }
-}
-
-/// An arm other than `else`, and the variables that stand for it.
-struct Contender<'a> {
-    at: usize,
-    head: &'a Candidate,
-    bindings: Vec<Binding>,
-    entry: Ident,
-    score: Ident,
-}
-
-impl<'a> Contender<'a> {
-    fn new(at: usize, head: &'a Candidate) -> Self {
-        let (entry, score) = (
-            local_at(&format!("entry{at}"), &head.score),
-            local_at(&format!("score{at}"), &head.score),
-        );
-        Self { at, head, bindings: head.bindings(), entry, score }
-    }
-
-    /// Declares the `Entry` of an arm that may not take part.
-    fn declare(&self) -> TokenStream {
-        let Self { at, head, entry, .. } = self;
-        let has_items = head.each.is_some();
-        match head.always_takes_part() {
-            true => TokenStream::new(),
-            false => quote!(let mut #entry = __tree::entry(#at, #has_items);),
-        }
-    }
-
-    /// Runs the whole head, and sets the arm's score.
-    fn evaluate(&self) -> TokenStream {
-        let Self { at, head, score, .. } = self;
-        if !head.always_takes_part() {
-            let (candidates, close) = (self.for_each_candidate(self.offer()), self.close());
-            return quote!(#candidates #close);
-        }
-        let (value, recorder) = (number(&head.score), recorder());
-        let told = watch(quote!(__tree::report_number(__tree::Some(#at), #score, #recorder)));
-        quote!(let #score = #value; #told)
-    }
-
-    /// Under `hold`: what runs on every call, and what runs only for a new choice.
-    fn in_two_parts(&self) -> (TokenStream, TokenStream) {
-        match self.head {
-            Candidate { each: Some(_), .. } => (self.evaluate(), TokenStream::new()),
-            Candidate { guard: None, .. } => (TokenStream::new(), self.evaluate()),
-            Candidate { guard: Some(_), .. } => {
-                let (entry, pack, pattern) = (&self.entry, self.pack(), self.pattern());
-                let (offer, close) = (self.offer(), self.close());
-                (
-                    self.for_each_candidate(quote!(#entry.bound = __tree::Some(#pack);)),
-                    quote!(if let #pattern = #entry.bound.take() { #offer } #close),
-                )
-            }
-        }
-    }
-
-    /// Runs `action` with the bindings of each candidate whose guard holds. syn prints the `if` and
-    /// the `for`, as it knows when their subjects need parentheses.
-    fn for_each_candidate(&self, mut action: TokenStream) -> TokenStream {
-        let body = |action| Stmt::Expr(Expr::Verbatim(action), None);
-        if let Some(guard) = &self.head.guard {
-            let mut question: ExprIf = parse_quote_spanned!(start(guard)=> if true {});
-            *question.cond = guard.clone();
-            question.then_branch.stmts.push(body(action));
-            let (entry, recorder) = (&self.entry, recorder());
-            action = quote!(#question else { #entry.refuse(#recorder); });
-        }
-        if let Some(Each { pattern, items }) = &self.head.each {
-            let mut repeat: ExprForLoop = parse_quote_spanned!(start(items)=> for _ in [] {});
-            (*repeat.pat, *repeat.expr) = (pattern.clone(), items.clone());
-            repeat.body.stmts.push(body(action));
-            action = repeat.into_token_stream();
-        }
-        action
-    }
-
-    /// Computes a candidate's score, and offers it to the entry with its bindings.
-    fn offer(&self) -> TokenStream {
-        let Self { head: Candidate { score: written, .. }, entry, score, .. } = self;
-        let value = match untyped(written) {
-            Some(value) => quote!(__tree::Untyped(#value)),
-            // With the call and its argument at one place, a wrong type gives one error.
-            None => {
-                quote_spanned!(start(written)=> { let #score = #written; __tree::typed(#score) })
-            }
-        };
-        let (pack, recorder) = (self.pack(), recorder());
-        quote!(let #score = #value; #entry.offer(#score, #pack, #recorder);)
-    }
-
-    fn close(&self) -> TokenStream {
-        let (Self { entry, score, .. }, recorder) = (self, recorder());
-        quote!(let #score = #entry.close(#recorder);)
-    }
-
-    /// The tuple of the bindings. A `mut` that only the branch needs is no mistake in the head.
-    fn pack(&self) -> TokenStream {
-        let values = self.bindings.iter().map_vec(|Binding { name, is_mut }| {
-            if *is_mut { quote!({ let _ = &mut #name; #name }) } else { quote!(#name) }
-        });
-        quote!((#(#values,)*))
-    }
-
-    fn pattern(&self) -> TokenStream {
-        let fields =
-            self.bindings.iter().map_vec(
-                |Binding { name, is_mut }| {
-                    if *is_mut { quote!(mut #name) } else { quote!(#name) }
-                },
-            );
-        quote!(__tree::Some((#(#fields,)*)))
-    }
-
-    /// Declares the bindings again, for the branch. One that the head uses is not unused there.
-    fn resume(&self, bound: &TokenStream) -> TokenStream {
-        let head = self.head.to_token_stream().to_string();
-        let uses = self.bindings.iter().map_vec(|Binding { name, is_mut }| {
-            let is_used =
-                source::words(&head).iter().sum_of(|word| usize::from(name.unraw() == word)) > 1;
-            let mutable = is_mut.then(|| quote!(mut));
-            if is_used || *is_mut { quote!(let _ = &#mutable #name;) } else { TokenStream::new() }
-        });
-        let pattern = self.pattern();
-        quote!(let #pattern = #bound else { __tree::unbound() }; #(#uses)*)
-    }
-}
-
-/// A score, weight, roll or margin as a `Score`.
-fn number(value: &Expr) -> TokenStream {
-    match untyped(value) {
-        Some(value) => quote!(__tree::constant(#value)),
-        None => quote_spanned!(start(value)=> __tree::score(#value)),
-    }
-}
-
-/// A variable of the macro's, at which errors point to `code`.
-fn local_at(name: &str, code: &Expr) -> Ident {
-    let mut name = local(name);
-    name.set_span(start(code));
-    name
-}
-
-fn watch(call: TokenStream) -> TokenStream {
-    quote!(if __Recorder::IS_WATCHING { #call; })
 }

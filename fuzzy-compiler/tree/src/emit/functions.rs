@@ -4,6 +4,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericParam, Pat, PatType, ReturnType};
 
+use super::claims::ClaimCode;
+use super::names::{local, walker};
 use super::{AttributeHome, Reader, attributes, body, plain, visibility, without_lints};
 use crate::model::{ParsedTree, Signature, generated_at};
 use fuzzy_model::lists::Collect;
@@ -15,6 +17,7 @@ pub struct Functions<'a> {
     pub tree: &'a ParsedTree,
     pub signature: &'a Signature,
     pub reader: Reader,
+    pub claims: ClaimCode<'a>,
 }
 
 impl Functions<'_> {
@@ -32,8 +35,9 @@ impl Functions<'_> {
                 GenericParam::Lifetime(_) => {}
             }
         }
-        let call = quote!(decide::<#(#explicit),*>(#(#names),*));
-        let path = body::local("path");
+        let arguments = quote!(::<#(#explicit),*>(#(#names),*));
+        let call = quote!(decide #arguments);
+        let path = local("path");
         // A refused `impl Trait` would capture the borrow of the path, and so add errors.
         let recorder =
             if tree.found.has_errors() { quote!(__tree::Silent) } else { quote!(&mut #path) };
@@ -45,34 +49,54 @@ impl Functions<'_> {
                 (__Walker(#recorder).#call, #path)
             }),
         );
-        let (walk, name) =
-            (self.walk(&signature.parameters, &body::of(tree)), self.reader.item_name(&tree.name));
+        let (body, name) = (body::of(tree, &self.claims), self.reader.item_name(&tree.name));
+        let mut walk = self.walk(&self.name(), &signature.parameters, &body);
+        // A release build has the body alone, just as without claims.
+        let unaudited = Ident::new("__unaudited", self.name().span());
+        if let Some(audit) = self.claims.audit(&quote!(#unaudited #arguments)) {
+            let audit = self.walk(&self.name(), &self.renamed(&names), &audit);
+            let unaudited = self.walk(&unaudited, &signature.parameters, &body);
+            walk = quote! {
+                #[cfg(not(debug_assertions))] #walk
+                #[cfg(debug_assertions)] #audit
+                #[cfg(debug_assertions)] #[doc(hidden)] #unaudited
+            };
+        }
         quote!(#walk impl #name { #decide #explain })
     }
 
     /// Those items for an editor, without `decide`. They have no bodies, and none of the user's
     /// variables, so that each of those is declared once.
     pub fn for_editor(&self) -> TokenStream {
-        let mut parameters = Vec::new();
-        for name in &mut argument_names(self.signature) {
+        let mut names = argument_names(self.signature);
+        for name in &mut names {
             name.set_span(Span::mixed_site());
+        }
+        let (parameters, name) = (self.renamed(&names), self.reader.item_name(&self.tree.name));
+        let walk = self.walk(&self.name(), &parameters, &quote!(loop {}));
+        let explain = self.explain(&quote!(#(#parameters),*), &quote!({ loop {} }));
+        quote!(#walk impl #name { #explain })
+    }
+
+    /// The parameters, with these names in place of their patterns.
+    fn renamed(&self, names: &[Ident]) -> Vec<PatType> {
+        let mut parameters = Vec::new();
+        for name in names {
             let mut parameter = self.signature.parameters[parameters.len()].clone();
             *parameter.pat = Pat::Verbatim(name.to_token_stream());
             parameters.push(parameter);
         }
-        let (walk, name) =
-            (self.walk(&parameters, &quote!(loop {})), self.reader.item_name(&self.tree.name));
-        let explain = self.explain(&quote!(#(#parameters),*), &quote!({ loop {} }));
-        quote!(#walk impl #name { #explain })
+        parameters
     }
 
     /// An editor's `decide`, which is the plain function that the tree looks like.
     pub fn plain_decide(&self) -> TokenStream {
         let Self { tree, signature: Signature { parameters, .. }, .. } = *self;
-        let body = tree
-            .body
-            .as_ref()
-            .map_or(quote!({ loop {} }), |body| plain::block(body).into_token_stream());
+        let claims = plain::claims(self.claims.invocation, self.claims.tree, parameters.len());
+        let body = match &tree.body {
+            Some(body) => plain::body(body, claims).into_token_stream(),
+            None => quote!({ loop {} }),
+        };
         let (cfgs, lints, name) = (
             tree.cfgs(),
             attributes(tree, AttributeHome::Scope),
@@ -106,9 +130,9 @@ impl Functions<'_> {
     }
 
     /// The method of `__Walker` that holds the body, which `decide` and `explain` both call.
-    fn walk(&self, parameters: &[PatType], body: &TokenStream) -> TokenStream {
+    fn walk(&self, name: &Ident, parameters: &[PatType], body: &TokenStream) -> TokenStream {
         let Signature { generics, output, .. } = self.signature;
-        let (name, walker, bounds) = (self.name(), body::walker(), &generics.where_clause);
+        let (walker, bounds) = (walker(), &generics.where_clause);
         let (hints, visibility) = (self.hints(), visibility(self.tree));
         let mut methods = quote! {
             #hints #visibility fn #name #generics (mut #walker, #(#parameters),*) #output #bounds {

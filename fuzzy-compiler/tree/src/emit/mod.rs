@@ -1,12 +1,15 @@
 //! A checked tree to Rust items. They exist after an error too, so that one mistake gives one error.
 
+mod arm;
 mod body;
 mod choice;
+mod claims;
 mod docs;
 mod functions;
+mod names;
 mod plain;
+pub mod premises;
 mod table;
-mod untyped;
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
@@ -14,42 +17,50 @@ use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
+use self::claims::ClaimCode;
 use self::functions::Functions;
+use super::analysis::TreeVerdict;
+use super::invocation::TreeInvocation;
 use super::model::{NodeId, ParsedTree, generated_at};
 use fuzzy_bridge::{Reader, Runtime, to_items};
 use fuzzy_model::lists::Collect;
 use fuzzy_tokens::NameNumbers;
 
-pub fn trees(
+pub fn invocation(
     runtime: &Runtime,
-    trees: &[ParsedTree],
+    invocation: &TreeInvocation,
+    verdicts: &[TreeVerdict],
     reader: Reader,
     has_pictures: bool,
 ) -> TokenStream {
-    let mut items = TokenStream::new();
-    // An editor's bodies come first, as all else changes with what is typed in them.
-    for tree in trees {
+    let (mut items, mut rest) = (invocation.constant_items.clone(), to_items(&invocation.found));
+    for number in 0..invocation.trees.len() {
+        let (tree, claims) =
+            (&invocation.trees[number], ClaimCode { invocation, verdicts, tree: number });
+        // An editor's bodies come first, as all else changes with what is typed in them.
         if let (Reader::Editor, Some(signature)) = (reader, &tree.signature) {
-            items.extend(Functions { tree, signature, reader }.plain_decide());
+            items.extend(Functions { tree, signature, reader, claims }.plain_decide());
         }
+        rest.extend(self::tree(runtime, claims, reader, has_pictures));
     }
-    for each in trees {
-        items.extend(tree(runtime, each, reader, has_pictures));
-    }
+    items.extend(rest);
     items
 }
 
-fn tree(runtime: &Runtime, tree: &ParsedTree, reader: Reader, has_picture: bool) -> TokenStream {
-    let (visibility, found) = (visibility(tree), to_items(&tree.found));
+fn tree(runtime: &Runtime, claims: ClaimCode, reader: Reader, has_picture: bool) -> TokenStream {
+    let tree = &claims.invocation.trees[claims.tree];
+    let (visibility, found, verdicts) =
+        (visibility(tree), to_items(&tree.found), claims.diagnostics());
     let name = &reader.item_name(&tree.name);
     let name_text = name.unraw().to_string();
     let cfgs = tree.cfgs();
     let (on_type, lints) =
         (attributes(tree, AttributeHome::Type), attributes(tree, AttributeHome::Scope));
-    let docs = docs::of_tree(runtime, tree, has_picture);
+    let docs = docs::of_tree(runtime, &claims, has_picture);
     let item = quote_spanned!(name.span()=> #visibility struct #name {});
     let labels = node_enum(runtime, tree, reader);
-    let functions = tree.signature.as_ref().map(|signature| Functions { tree, signature, reader });
+    let functions =
+        tree.signature.as_ref().map(|signature| Functions { tree, signature, reader, claims });
     let (functions, nodes) = match (functions, reader) {
         (Some(functions), Reader::Compiler) => {
             (functions.for_compiler(), table::nodes(runtime, tree))
@@ -74,6 +85,7 @@ fn tree(runtime: &Runtime, tree: &ParsedTree, reader: Reader, has_picture: bool)
             use #runtime::tree as __tree;
 
             #found
+            #verdicts
 
             #visibility struct __Walker<R>(R);
 
@@ -83,7 +95,7 @@ fn tree(runtime: &Runtime, tree: &ParsedTree, reader: Reader, has_picture: bool)
 
                 #[inline(always)]
                 fn walker<R: __tree::Recorder>(mut __recorder: R) -> __Walker<R> {
-                    if R::IS_WATCHING { __recorder.aim(<Self as __tree::Tree>::info); }
+                    if R::IS_ON { __recorder.aim(<Self as __tree::Tree>::info); }
                     __Walker(__recorder)
                 }
 

@@ -6,14 +6,66 @@
 //! out the parsed tree. This works on tokens, and changes only what Rust does not have. It also
 //! declares no name, since the editor would offer it.
 
-use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
-use quote::{TokenStreamExt, quote};
+use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
+use quote::{TokenStreamExt, format_ident, quote};
 
+use crate::claim::WrittenClaim;
+use crate::invocation::TreeInvocation;
+use crate::model::ParsedNode;
 use crate::source::{first_where, group, is_arrow, is_keyword, is_mark, is_word};
 use fuzzy_model::lists::Collect;
 
+/// A tree's body, with its `claims` after the statements that open it.
+pub fn body(braces: &Group, claims: TokenStream) -> Group {
+    let tokens = block(braces).stream().collect_vec();
+    let mut end = tokens.len();
+    while end > 0 && !is_mark(tokens.get(end - 1), ";") {
+        end -= 1;
+    }
+    let (statements, tail) = tokens.split_at(end);
+    let mut plain = Group::new(braces.delimiter(), quote!(#(#statements)* #claims #(#tail)*));
+    plain.set_span(braces.span());
+    plain
+}
+
+/// The claims of the tree at this place, which has `arity` parameters, as statements of its body.
+pub fn claims(invocation: &TreeInvocation, tree: usize, arity: usize) -> TokenStream {
+    let (mut plain, mut arguments) = (TokenStream::new(), TokenStream::new());
+    for _ in 0..arity {
+        arguments.extend(quote!(loop {},));
+    }
+    for claim in &invocation.claims {
+        if claim.tree != tree {
+            continue;
+        }
+        let (name, WrittenClaim { is_about_label, outcome, when }) = (&claim.name, &claim.written);
+        let mut pattern = outcome.clone();
+        if *is_about_label {
+            let mut owner = &invocation.trees[tree];
+            for &below in &invocation.trees_below(tree) {
+                let has_it = |node: &ParsedNode| {
+                    node.label.is_some() && node.label_text() == outcome.to_string()
+                };
+                if invocation.trees[below].nodes.iter().any(has_it) {
+                    owner = &invocation.trees[below];
+                    break;
+                }
+            }
+            // With the span of the tree's name, renaming the tree would take this for a use of it.
+            let labels = format_ident!("{}Node", owner.name, span = Span::call_site());
+            plain.extend(quote!(if false { let _ = #labels::#outcome; }));
+            pattern = quote!(_);
+        }
+        let guard = if when.is_empty() { quote!() } else { quote!(if #when) };
+        plain.extend(
+            quote!(if false { match #name::decide(#arguments) { #pattern #guard => {} _ => {} } }),
+        );
+    }
+    plain
+}
+
 /// A branch, or the arms of a `match`.
-pub fn block(braces: &Group) -> Group {
+fn block(braces: &Group) -> Group {
     let mut plain = Group::new(braces.delimiter(), code(&braces.stream().collect_vec()));
     plain.set_span(braces.span());
     plain

@@ -23,7 +23,7 @@ pub fn parse(body: &Group, found: &mut Diagnostics<SpanRange>) -> (Vec<ParsedNod
 }
 
 pub struct BodyParser<'a> {
-    nodes: Vec<ParsedNode>,
+    pub nodes: Vec<ParsedNode>,
     stray_labels: Vec<Ident>,
     found: &'a mut Diagnostics<SpanRange>,
 }
@@ -178,10 +178,9 @@ impl BodyParser<'_> {
         let scrutinee = subject(input, "a value to match")?;
         let arms = self.arms(&block(input, "the arms of this `match`")?, "pattern", &|input| {
             let pattern = Pat::parse_multi_with_leading_vert(input)?;
-            let (pattern_effects, guard_effects) = Default::default();
-            Ok(Case { pattern, guard: choice::guard(input)?, pattern_effects, guard_effects })
+            Ok(Case { pattern, guard: choice::guard(input)? })
         })?;
-        Ok(NodeKind::Match { scrutinee, reads: Vec::new(), arms })
+        Ok(NodeKind::Match { scrutinee, arms })
     }
 
     pub fn arms<Head>(
@@ -208,12 +207,14 @@ impl BodyParser<'_> {
                     return Err(slips::in_head(&start).unwrap_or(Error::new(input.span(), message)));
                 }
                 arms.push(Arm { doc, head, node: self.next_id() });
+                let start = input.fork();
                 let ends_at_block = self.arm_branch(input)?;
                 if input.parse::<Option<Token![,]>>()?.is_none()
                     && !ends_at_block
                     && !input.is_empty()
                 {
-                    return Err(input.error("expected `,` before the next arm"));
+                    return Err(slips::cause(&start)
+                        .unwrap_or(input.error("expected `,` before the next arm")));
                 }
             }
             Ok(arms)

@@ -7,11 +7,12 @@ use syn::{Error, Expr, Pat, Result, Token, token};
 use super::body::{BodyParser, block};
 use super::lookahead::{Keyword, is_word};
 use crate::choice::{Candidate, ChoiceMemory, ChoiceNode, Each, MemoryRule};
+use crate::key;
 use crate::model::{Arm, Missing, NodeKind, ParsedNode, bare};
 use fuzzy_model::lists::Collect;
+use fuzzy_tokens::NameNumbers;
 
-pub const RANDOM_USAGE: &str =
-    "`random` takes one roll; write `random(roll)`, with a float in `0..1`";
+pub const RANDOM_USAGE: &str = "`random` has no generator, and takes its roll from you; write `random(roll) { ... }`, with one float in `0..1`";
 
 /// What stands before a `=>`.
 enum ArmHead {
@@ -33,7 +34,7 @@ impl BodyParser<'_> {
         let (list, number) =
             (block(input, "the arms")?, if is_random { "weight" } else { "score" });
         let (mut arms, mut otherwise) = (Vec::new(), None::<Arm<Span>>);
-        for Arm { doc, head, node } in self.arms(&list, number, &|input| head(input, is_random))? {
+        for Arm { doc, head, node } in self.arms(&list, number, &head)? {
             if let Some(early) = &otherwise {
                 return Err(Error::new(early.head, "`else` is the last arm; move it to the end"));
             }
@@ -51,7 +52,25 @@ impl BodyParser<'_> {
             let node = self.add(ParsedNode::new(span, NodeKind::MissingElse(Missing::Arm)));
             otherwise = Some(Arm { doc: Default::default(), head: span, node });
         }
-        Ok(NodeKind::Choice(Box::new(ChoiceNode { roll, memory, arms, otherwise, has_else })))
+        let mut choice = ChoiceNode { roll, memory, arms, otherwise, has_else, keys: Vec::new() };
+        if choice.memory.is_some() {
+            choice.keys = key::of_arms(&self.nodes, &choice);
+            self.refuse_equal_keys(&choice)?;
+        }
+        Ok(NodeKind::Choice(Box::new(choice)))
+    }
+
+    /// Two different branches have one key about once in two billion.
+    fn refuse_equal_keys(&self, choice: &ChoiceNode) -> Result<()> {
+        let mut seen = NameNumbers::default();
+        for at in 0..choice.keys.len() {
+            if !seen.add(&format!("{}", choice.keys[at])) {
+                let message = "by chance, a `Hold` would take this arm for an earlier one; give its branch \
+                               another label, as in `=> Name: branch`";
+                return Err(Error::new(self.nodes[choice.arms[at].node].span, message));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -89,7 +108,7 @@ fn memory(input: ParseStream, is_random: bool) -> Result<Option<ChoiceMemory>> {
     Ok(Some(ChoiceMemory { place, rule }))
 }
 
-fn head(input: ParseStream, is_random: bool) -> Result<ArmHead> {
+fn head(input: ParseStream) -> Result<ArmHead> {
     if let Some(word) = input.parse::<Option<Token![else]>>()? {
         if input.peek(Token![if]) || input.peek(Token![for]) {
             return Err(input.error("`else` takes no guard or `for`; ask `if` in its branch"));
@@ -109,9 +128,6 @@ fn head(input: ParseStream, is_random: bool) -> Result<ArmHead> {
     })?;
     let mut each = None;
     if input.peek(Token![for]) {
-        if is_random {
-            return Err(input.error("`for` is only for `best`; pick the item in the branch"));
-        }
         input.parse::<TokenTree>()?;
         let pattern = Pat::parse_multi_with_leading_vert(input)?;
         input.parse::<Token![in]>()?;
@@ -123,8 +139,7 @@ fn head(input: ParseStream, is_random: bool) -> Result<ArmHead> {
                        with `&&`";
         return Err(input.error(message));
     }
-    let (score_effects, guard_effects) = Default::default();
-    Ok(ArmHead::Candidate(Box::new(Candidate { score, each, guard, score_effects, guard_effects })))
+    Ok(ArmHead::Candidate(Box::new(Candidate { score, each, guard })))
 }
 
 pub fn guard(input: ParseStream) -> Result<Option<Expr>> {

@@ -4,13 +4,12 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 
-use syn::{Attribute, FnArg, Generics, ReturnType, Token, TypeImplTrait, Visibility};
+use syn::{Attribute, FnArg, Generics, ReturnType, Token, Visibility};
 
 use super::lookahead::is_word;
 use super::{inside, report};
 use crate::depth;
 use crate::model::{ParsedTree, Signature};
-use crate::walk::{self, Hooks};
 use fuzzy_bridge::{SpanRange, SpanTable};
 use fuzzy_model::diagnostic::{Diagnostic, Diagnostics, Levels, suggest};
 use fuzzy_tokens::options::{self, OptionEntry};
@@ -23,7 +22,7 @@ pub fn parse(header: TokenStream, end: Span) -> syn::Result<ParsedTree> {
     parse_until(end, header, |input| {
         let mut found = Diagnostics::default();
         let mut attributes = input.call(Attribute::parse_outer)?;
-        let levels = take_options(&mut attributes, &mut found);
+        let levels = take_options("a tree", &mut attributes, &mut found);
         let visibility: Visibility = input.parse()?;
         let name = name(input, &mut found)?;
         let signature = parse_until(end, input.parse()?, |input| signature(input, &mut found));
@@ -45,12 +44,17 @@ pub fn parse(header: TokenStream, end: Span) -> syn::Result<ParsedTree> {
             stray_labels,
             found,
             body: None,
+            has_cfg: false,
         })
     })
 }
 
-/// Takes `#[options]` out of a tree's attributes, and reads them as those of a system are read.
-fn take_options(attributes: &mut Vec<Attribute>, found: &mut Diagnostics<SpanRange>) -> Levels {
+/// Takes `#[options]` out of the attributes of an `item`, and reads them as those of a system are read.
+pub fn take_options(
+    item: &str,
+    attributes: &mut Vec<Attribute>,
+    found: &mut Diagnostics<SpanRange>,
+) -> Levels {
     let (mut spans, mut written) = (SpanTable::default(), Vec::new());
     for attribute in std::mem::take(attributes) {
         if attribute.path().is_ident("options") {
@@ -65,7 +69,7 @@ fn take_options(attributes: &mut Vec<Attribute>, found: &mut Diagnostics<SpanRan
     for OptionEntry { name, .. } in &entries {
         if !options::LEVELS.contains(&name.keyword()) {
             let remedy = suggest(&name.to_string(), options::LEVELS.to_vec());
-            mistakes.error(&name.place(), format!("a tree has no option `{name}`; {remedy}"));
+            mistakes.error(&name.place(), format!("{item} has no option `{name}`; {remedy}"));
         }
     }
     for Diagnostic { place, message, .. } in mistakes.iter() {
@@ -75,7 +79,7 @@ fn take_options(attributes: &mut Vec<Attribute>, found: &mut Diagnostics<SpanRan
 }
 
 /// syn reports an early end at the enclosing bracket, so this supplies one.
-fn parse_until<T>(
+pub fn parse_until<T>(
     end: Span,
     tokens: TokenStream,
     parser: impl FnOnce(ParseStream) -> syn::Result<T>,
@@ -125,10 +129,8 @@ fn signature(input: ParseStream, found: &mut Diagnostics<SpanRange>) -> syn::Res
             }
         }
     }
-    let mut output: ReturnType = input.parse()?;
-    if let ReturnType::Type(_, decision) = &mut output {
-        walk::type_(&mut RefuseImplTrait(found), decision);
-    }
+    let output: ReturnType = input.parse()?;
+    refuse_impl_trait(output.to_token_stream(), found);
     generics.where_clause = input.parse()?;
     if !input.is_empty() {
         return Err(input.error(format!("expected the tree's body; {SHAPE}")));
@@ -147,13 +149,16 @@ pub fn refuse_conditional(attribute: &Attribute, found: &mut Diagnostics<SpanRan
     conditional
 }
 
-struct RefuseImplTrait<'a>(&'a mut Diagnostics<SpanRange>);
-
-impl Hooks for RefuseImplTrait<'_> {
-    fn enter_impl_trait(&mut self, opaque: &TypeImplTrait) -> bool {
-        let message =
-            "a tree cannot return `impl Trait`; name the type, such as an enum of actions";
-        self.0.error(&SpanRange::of(opaque), message);
-        false
+fn refuse_impl_trait(returned: TokenStream, found: &mut Diagnostics<SpanRange>) {
+    for token in returned {
+        match &token {
+            TokenTree::Group(group) => refuse_impl_trait(group.stream(), found),
+            TokenTree::Ident(word) if word == "impl" => {
+                let message =
+                    "a tree cannot return `impl Trait`; name the type, such as an enum of actions";
+                return found.error(&word.span().into(), message);
+            }
+            _ => {}
+        }
     }
 }

@@ -1,71 +1,89 @@
-//! Tokens to [`ParsedTree`]s. A mistake spoils only its own header or branch.
+//! Tokens to a [`TreeInvocation`]. A mistake spoils only its own claim, header or branch.
 
 mod body;
 mod choice;
+mod claim;
 mod fragments;
 mod header;
+mod items;
 mod lookahead;
 mod slips;
+mod when;
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 
+pub use self::choice::guard;
+use self::items::{ItemKind, WrittenItem};
 use super::depth;
+use super::invocation::TreeInvocation;
 use super::model::{MAX_NODES, NodeKind, ParsedNode, ParsedTree};
-use super::source::is_mark;
+use super::source::{has_cfg, is_mark};
 use fuzzy_bridge::SpanRange;
 use fuzzy_model::diagnostic::Diagnostics;
 use fuzzy_model::lists::Collect;
 
-/// The trees, and the errors of items that do not even have a name.
-pub fn trees(definitions: TokenStream) -> (Vec<ParsedTree>, Diagnostics<SpanRange>) {
-    let mut unreadable = Diagnostics::default();
-    let mut trees = Vec::new();
-    for item in items(definitions) {
-        if let Some(tree) = tree(item, &mut unreadable) {
-            trees.push(tree);
-        }
-    }
-    (trees, unreadable)
-}
-
-struct TreeItem {
-    header: Vec<TokenTree>,
-    body: Option<Group>,
-}
-
-/// An item ends at a block, unless that is a const argument, as in `Grid<{ N + 1 }>`.
-fn items(definitions: TokenStream) -> Vec<TreeItem> {
-    let mut items = Vec::new();
-    let mut header = Vec::new();
-    let tokens = definitions.collect_vec();
-    for (at, token) in tokens.iter().enumerate() {
-        let is_argument = is_mark(header.last(), "<,") && is_mark(tokens.get(at + 1), ",>");
-        match as_block(token) {
-            Some(body) if !is_argument => {
-                items.push(TreeItem { header: std::mem::take(&mut header), body: Some(body) });
+pub fn invocation(definitions: TokenStream) -> TreeInvocation {
+    let (mut invocation, tokens) = (TreeInvocation::default(), definitions.collect_vec());
+    let items = items::split(&tokens, &mut invocation.found);
+    for item in &items {
+        match item.kind {
+            ItemKind::Tree => {
+                // Left to rustc, a second tree of one name would give an error for every generated item.
+                if let Some(tree) = tree(item, &mut invocation.found)
+                    && let Some((first, again)) = invocation.add_tree(tree)
+                {
+                    let first = &mut invocation.trees[first];
+                    report_repeat("tree", &first.name, &again.name, &mut first.found);
+                }
             }
-            _ => header.push(token.clone()),
+            ItemKind::Constant => {
+                if let Err(error) = constant(item, &mut invocation) {
+                    report(error, &mut invocation.found);
+                }
+            }
+            ItemKind::Claim => {}
         }
     }
-    if !header.is_empty() {
-        items.push(TreeItem { header, body: None });
+    invocation.link();
+    for item in &items {
+        if item.kind == ItemKind::Claim {
+            claim::add(item, &mut invocation);
+        }
     }
-    items
+    invocation
 }
 
-fn tree(
-    TreeItem { mut header, body }: TreeItem,
-    unreadable: &mut Diagnostics<SpanRange>,
-) -> Option<ParsedTree> {
-    if is_mark(header.first(), ",;") {
-        let message = "nothing stands between trees; remove this";
-        unreadable.error(&SpanRange::of(&header.remove(0)), message);
-        if header.is_empty() && body.is_none() {
-            return None;
-        }
+pub fn report_repeat(what: &str, first: &Ident, again: &Ident, found: &mut Diagnostics<SpanRange>) {
+    found.error(
+        &SpanRange::of(again),
+        format!("the {what} `{again}` is declared twice; rename one"),
+    );
+    found.error(&SpanRange::of(first), format!("the {what} `{first}` is first declared here"));
+}
+
+/// A constant goes to rustc as it is written.
+fn constant(item: &WrittenItem, invocation: &mut TreeInvocation) -> syn::Result<()> {
+    let (tokens, name) = (item.tokens, &item.tokens[(item.start + 1).min(item.tokens.len() - 1)]);
+    if !is_mark(tokens.get(item.start + 2), ":") {
+        let message = format!(
+            "this is a Rust constant, so it needs a type; write `const {name}: f32 = ...;`"
+        );
+        return Err(syn::Error::new(name.span(), message));
     }
+    let written = quote_spanned!(tokens[tokens.len() - 1].span()=> #(#tokens)*;);
+    depth::check(&written)?;
+    let constant = syn::parse2(written.clone())?;
+    if !has_cfg(written.clone()) {
+        invocation.add_constant(constant);
+    }
+    invocation.constant_items.extend(written);
+    Ok(())
+}
+
+fn tree(item: &WrittenItem, unreadable: &mut Diagnostics<SpanRange>) -> Option<ParsedTree> {
+    let (header, body) = (item.tokens, item.body.clone());
     let end = if let Some(body) = &body { body.span_open() } else { header.last()?.span() };
     let mut tree = match header::parse(quote!(#(#header)*), end) {
         Ok(tree) => tree,
@@ -94,11 +112,13 @@ fn tree(
         }
         tree.nodes = invalid(syn::Error::new(tree.name.span(), message));
     }
-    tree.body = Some(body);
-    for node in &mut tree.nodes {
-        fragments::parenthesize(node);
-        node.record_effects();
+    if fragments::has_any(body.stream()) {
+        for node in &mut tree.nodes {
+            fragments::parenthesize(node);
+        }
     }
+    tree.has_cfg = has_cfg(body.stream());
+    tree.body = Some(body);
     Some(tree)
 }
 

@@ -4,7 +4,8 @@ use proc_macro2::{Delimiter, Group, TokenTree};
 use syn::Error;
 use syn::parse::ParseStream;
 
-use crate::source::{first_where, group, is_arrow, is_mark, is_word};
+use crate::source::{first_where, group, is_arrow, is_keyword, is_mark, is_word};
+use fuzzy_model::diagnostic::{nearest, suggest};
 use fuzzy_model::lists::Collect;
 
 pub const SUB_TREE_AS_VALUE: &str = "a sub-tree is not an expression; make it the tail of its \
@@ -29,7 +30,49 @@ pub fn cause(input: ParseStream) -> Option<Error> {
     };
     let own = &tokens[..tokens.len().min(first_where(tokens.len(), &ends) + 1)];
     // The first makes the whole `if` look like plain Rust, and so every node in it misplaced.
-    struct_in_condition(own).or_else(|| misplaced_node(own))
+    if let Some(error) = struct_in_condition(own) {
+        return Some(error);
+    }
+    if let Some(error) = misspelt_node(own) {
+        return Some(error);
+    }
+    misplaced_node(own)
+}
+
+/// Finds a node with a slip in its first words, as in `Best { ... }` or `best stiky(...) { ... }`.
+fn misspelt_node(tokens: &[TokenTree]) -> Option<Error> {
+    let [TokenTree::Ident(word), rest @ ..] = tokens else { return None };
+    let (text, has_roll) = (
+        word.to_string(),
+        matches!(rest, [roll, ..] if group(roll, Delimiter::Parenthesis).is_some()),
+    );
+    let ends_in_arms =
+        matches!(rest, [.., last] if group(last, Delimiter::Brace).is_some_and(has_arms));
+    let (wrong, what, known) = match &rest[usize::from(has_roll)..] {
+        [TokenTree::Ident(_), ..] if !ends_in_arms && !has_roll && text != "tree" => {
+            nearest(&text, vec!["tree"])?;
+            (word, "node", vec!["tree"])
+        }
+        _ if !ends_in_arms
+            || is_keyword(&text)
+            || ["async", "const", "loop", "unsafe"].contains(&&*text) =>
+        {
+            return None;
+        }
+        [_] | [TokenTree::Ident(_), _, _] if text != "best" && text != "random" => {
+            (word, "node", vec!["best", "random", "match"])
+        }
+        [TokenTree::Ident(memory), ..]
+            if memory != "hold" && memory != "sticky" && (text == "best" || text == "random") =>
+        {
+            (memory, "way to keep a choice", vec!["hold", "sticky"])
+        }
+        _ => return None,
+    };
+    Some(Error::new(
+        wrong.span(),
+        format!("`{wrong}` is no {what}; {}", suggest(&wrong.to_string(), known)),
+    ))
 }
 
 /// Finds a struct literal in a condition, as in `if Rocket { distance }.eval().desire > 50.0`

@@ -50,6 +50,11 @@ decision_tree! {
     }
 
     tree Last(now: u32) -> Action { best { 1 if now > 0 => Action::Shoot(2), 0.5 => Action::Shoot(3) } }
+
+    const EMPTY: u32 = 0;
+
+    ensure Soldier is Action::Reload when npc.ammo == EMPTY;
+    ensure Soldier never reaches Rest when spare <= 9;
 }
 
 pub fn local(soldier: &mut Npc) -> bool {

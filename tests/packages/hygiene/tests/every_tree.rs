@@ -2,6 +2,25 @@
 #![deny(warnings, missing_docs, clippy::pedantic, unused_qualifications, unused_results)]
 #![forbid(unsafe_code, dead_code, unused_parens, unused_braces, unreachable_code)]
 
+#[derive(Clone, Copy)]
+enum Order {
+    Stay,
+    Follow(u8),
+}
+
+struct Npc {
+    hp: u8,
+    order: Order,
+    held: fuzzy_rules::Hold,
+}
+
+impl Npc {
+    fn look(&mut self) -> bool {
+        self.hp += 1;
+        true
+    }
+}
+
 mod bare {
     #![no_implicit_prelude]
 
@@ -19,6 +38,27 @@ mod bare {
 
         tree Leaf(n: u8) -> ::core::option::Option<u8> { ::core::option::Option::Some(n) }
         tree NeverCalled() { Idle: {} }
+
+        /// A limit.
+        pub const LIMIT: u8 = 3;
+        pub(super) tree Claimed(npc: &mut super::Npc, all: &[f32], roll: f32) -> super::Order {
+            let seen = npc.look();
+            if seen && npc.hp > LIMIT { super::Order::Stay } else {
+                match npc.order {
+                    super::Order::Follow(1..) => Near: super::Order::Stay,
+                    _ => random(roll) hold(npc.held, 0, 1) { *x for x in all => super::Order::Follow(0), else => npc.order }
+                }
+            }
+        }
+        #[options(allow(unproved))]
+        ensure Claimed never reaches Near when seen && npc.hp > 9;
+
+        pub(super) tree Proved(npc: &super::Npc) -> super::Order {
+            if let super::Order::Follow(1..) = npc.order { super::Order::Stay } else { npc.order }
+        }
+        /// With `<b>` in its doc.
+        ensure Proved is not super::Order::Follow(2);
+        ensure Proved is _;
     }
 }
 
@@ -27,6 +67,9 @@ fn without_the_prelude() {
     let mut held = fuzzy_rules::Hold::default();
     assert_eq!(bare::Every::decide(&mut held, 1.0, 0), Some(1));
     assert_eq!(bare::Every::explain(&mut held, -1.0, 1).0, None);
+    let mut npc = Npc { hp: 0, order: Order::Stay, held };
+    assert!(matches!(bare::Claimed::decide(&mut npc, &[1.0], 0.5), Order::Follow(0)));
+    assert!(matches!(bare::Proved::decide(&npc), Order::Stay));
 }
 
 #[test]
