@@ -16,10 +16,10 @@
 //! It never declines, and is exact for straight terms under operators that keep them straight. But its
 //! loops depend on the data, so a batch takes one item at a time.
 
+use fuzzy_core::defuzzify::EMPTY_HEIGHT;
 use fuzzy_core::defuzzify::panels::{
-    CELLS_IN_GROUP, MOST_CELL_GROUPS, MOST_LAYERS_OF_TERM, NODES, PanelLimits,
+    CELLS_IN_BLOCK, MOST_BLOCKS, MOST_LAYERS_OF_TERM, NODES, PanelLimits,
 };
-use fuzzy_core::defuzzify::{EMPTY_HEIGHT, GROUP};
 use fuzzy_core::math::norm::ImpliedSide;
 use fuzzy_model::lists::Collect;
 use fuzzy_model::outline::degrees::grouped;
@@ -29,7 +29,7 @@ use super::aggregate::AggregateOutput;
 use super::crisp::{CrispValue, Defuzzify, FiredOutput};
 use super::runtime_loop::RuntimeLoop;
 use super::splines::{FittedSpline, SplineFit, SplineSources};
-use crate::graph::Graph;
+use crate::graph::{Formula, Graph};
 use crate::routine::{PanelPoint, PanelTables, Routine, SplineTables};
 
 /// Terms with more knots get only their fine splines, since a second table would be too long.
@@ -39,6 +39,8 @@ pub struct PanelAggregate {
     panels: RuntimeLoop,
     /// Whether it is the bisector of a straight aggregate, for which two areas may tie.
     has_ties_of_areas: bool,
+    /// The layers that are above 1 unless their strengths are capped, as the probabilistic sum needs.
+    capped: Vec<usize>,
 }
 
 /// What the terms and the operators of an aggregate can do to it between two cuts.
@@ -89,16 +91,28 @@ impl PanelAggregate {
             Point::Bisector if character.is_straight() => PanelPoint::Bisector,
             Point::Bisector => PanelPoint::CurvedBisector,
             Point::Maximum(which) => {
+                let is_drastic = aggregation == SNorm::Drastic
+                    || aggregate.layers.iter().any(|layer| layer.1 == TNorm::Drastic);
                 // Finer cells pay only where the panels that they save are dear.
-                let groups = MOST_CELL_GROUPS / if character.has_curved_layers() { 1 } else { 2 };
-                let own = |spline: &FittedSpline| bounds(spline, range, groups, character.jumps());
+                let blocks = if character.has_curved_layers() { MOST_BLOCKS } else { 1 };
+                let blocks = if is_drastic { 0 } else { blocks };
+                let own = |spline: &FittedSpline| bounds(spline, range, blocks, character.jumps());
                 PanelPoint::Maximum(which, grouped(&splines.iter().flat_map_vec(own)))
             }
         };
         let has_ties_of_areas = matches!(point, PanelPoint::Bisector);
         let terms = runs(&aggregate.layers);
         let panels = PanelTables { point, splines: tables, terms, aggregation, range, limits };
-        Self { panels: RuntimeLoop::new(aggregate, Routine::Panels(panels)), has_ties_of_areas }
+        let may_pass_one = aggregation == SNorm::ProbabilisticSum
+            && aggregate.strongest > 1.0
+            && splines.iter().any(|spline| spline.pieces.iter().any(|piece| piece[4] > 1.0));
+        let capped = (0..aggregate.layers.len())
+            .filter_vec(|&at| may_pass_one && aggregate.layers[at].1 == TNorm::Min);
+        Self {
+            capped,
+            panels: RuntimeLoop::new(aggregate, Routine::Panels(panels)),
+            has_ties_of_areas,
+        }
     }
 }
 
@@ -106,7 +120,10 @@ impl Defuzzify for PanelAggregate {
     fn lower(&self, graph: &mut Graph, fired: &FiredOutput) -> CrispValue {
         let of_areas =
             if self.has_ties_of_areas { Some(graph.constant(fired.ties.of_areas())) } else { None };
-        let (strengths, of_heights) = self.panels.prepare(graph, fired);
+        let (mut strengths, of_heights) = self.panels.prepare(graph, fired);
+        for &layer in &self.capped {
+            strengths[layer] = graph.lower(&Formula::from(strengths[layer]).min(1.0));
+        }
         let point = self.panels.call(graph, strengths, of_areas.or(of_heights));
         CrispValue::of_point(graph, fired.output, point)
     }
@@ -252,11 +269,13 @@ fn add_splines(tables: &mut SplineTables, splines: &[FittedSpline]) {
     }
 }
 
-/// A spline's bounds in the cells of the range, in so many groups. Where the operators jump, a degree at one place may be on
+/// A spline's bounds in the cells of the range, in so many blocks. Where the operators jump, a degree at one place may be on
 /// the other side of a jump than the panel around it, so the lowest of the cell stands in for it.
-fn bounds(spline: &FittedSpline, range: Range, groups: usize, jumps: bool) -> Vec<f64> {
-    let cells = groups * CELLS_IN_GROUP;
-    let mut table = vec![0.0; groups * GROUP];
+fn bounds(spline: &FittedSpline, range: Range, blocks: usize, jumps: bool) -> Vec<f64> {
+    // A few times what the norms take for 1 in an `f32`.
+    const BLUR: f64 = 4e-6;
+    let cells = blocks * CELLS_IN_BLOCK;
+    let mut table = vec![0.0; 2 * cells];
     let edge = |cell: usize| range.low + range.width() * cell as f64 / cells as f64;
     for cell in 0..cells {
         // The runtime rounds the edges, which may bring a vertical edge into the next cell.
@@ -267,10 +286,14 @@ fn bounds(spline: &FittedSpline, range: Range, groups: usize, jumps: bool) -> Ve
             (lowest, highest) = (lowest.min(left).min(right), highest.max(left).max(right));
             reached = right;
         });
-        let place = cell / CELLS_IN_GROUP * GROUP + cell % CELLS_IN_GROUP;
-        table[place] = if jumps { (highest * (1.0 + 1e-6)).min(1.0) } else { highest };
-        table[place + CELLS_IN_GROUP] =
-            if jumps { lowest.min(highest) * (1.0 - 1e-6) } else { reached };
+        let place = cell / CELLS_IN_BLOCK * 2 * CELLS_IN_BLOCK + cell % CELLS_IN_BLOCK;
+        table[place] = if jumps && 0.0 < highest && highest < 1.0 {
+            (highest + BLUR).min(1.0)
+        } else {
+            highest
+        };
+        table[place + CELLS_IN_BLOCK] =
+            if jumps { (lowest.min(highest) - BLUR).max(0.0) } else { reached };
     }
     table
 }

@@ -83,7 +83,7 @@ impl<'a> SplineSources<'a> {
         let has_own_ruler = matches!(point, Point::Maximum(_));
         let subtracts = hedges.contains(&Hedge::Not)
             || matches!(shape.curve, Curve::Distance(_) | Curve::Excess(_) | Curve::Formula { .. });
-        let peak = outline.peak();
+        let (peak, is_polyline) = (outline.peak(), matches!(shape.curve, Curve::Polyline(_)));
         let mut fitter = SplineFitter {
             degree: &shape.hedged(Precision::Double, hedges),
             fit,
@@ -94,10 +94,11 @@ impl<'a> SplineSources<'a> {
             peak: [middle, peak],
             breadth: (outline.area() / peak).max(1e-9 * range.width()),
             noise: if subtracts { 4.0 * f64::EPSILON } else { 0.0 },
+            cuts_left: 2000 + if is_polyline { 16 * landmarks.len() } else { 0 },
             knots: vec![outline.knots[0]],
             bows: Vec::new(),
         };
-        let are_joints = matches!(shape.curve, Curve::Polyline(_)) || landmarks.len() <= 6;
+        let are_joints = is_polyline || landmarks.len() <= 6;
         let mut joints = if are_joints { landmarks } else { Vec::new() };
         sort_distinct(&mut joints);
         let (knots, mut from, mut joint) = (&outline.knots, outline.knots[0], 0);
@@ -176,6 +177,8 @@ struct SplineFitter<'a> {
     breadth: f64,
     /// The rounding of the term's own formula where it is near 0.
     noise: f64,
+    /// How many more cuts may make pieces as short as the curve needs.
+    cuts_left: usize,
     knots: Vec<[f64; 2]>,
     /// The bow of the piece after each knot.
     bows: Vec<Bow<f64>>,
@@ -185,15 +188,18 @@ impl SplineFitter<'_> {
     /// Adds the pieces between two knots, of which the first is already there.
     fn add(&mut self, from: [f64; 2], to: [f64; 2]) {
         let (length, cut) = (to[0] - from[0], self.cut(from[0], to[0]));
-        let bow = if length > 1e-6 * self.breadth && from[0] < cut && cut < to[0] {
-            self.bow(from, to)
-        } else {
-            Some(STRAIGHT)
-        };
+        // A formula can be all noise, which no number of pieces would follow.
+        let reach = self.breadth.max((cut - self.peak[0]).abs());
+        let shortest = if self.cuts_left > 0 { 1e-6 * self.breadth } else { 2e-3 * reach };
+        let mut bow = if length > 0.0 { self.bow(from, to) } else { None };
+        if length <= shortest || cut <= from[0] || to[0] <= cut {
+            bow = bow.or(Some(STRAIGHT));
+        }
         if let Some(bow) = bow {
             self.bows.push(bow);
             self.knots.push(to);
         } else {
+            self.cuts_left = self.cuts_left.saturating_sub(1);
             let between = [cut, (self.degree)(cut)];
             self.add(from, between);
             self.add(between, to);
@@ -203,7 +209,13 @@ impl SplineFitter<'_> {
     /// The coarsest mark of the ruler that lies well between two places.
     fn cut(&self, from: f64, to: f64) -> f64 {
         let (margin, [origin, unit]) = (self.margin * (to - from), self.ruler);
-        let mut step = unit * ((to - from) / unit).log2().ceil().exp2();
+        let mut step = unit;
+        while step < to - from {
+            step *= 2.0;
+        }
+        while step / 2.0 >= to - from && step > 0.0 {
+            step /= 2.0;
+        }
         for _ in 0..3 {
             let mark = origin + ((from + margin - origin) / step).ceil() * step;
             if from < mark && mark <= to - margin {

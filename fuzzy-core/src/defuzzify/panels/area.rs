@@ -253,7 +253,7 @@ impl<'a, F: Float> RunningArea<'a, F> {
         // The area up to t is t times this.
         let mut means = curve.0;
         for power in 0..NODES {
-            means[power] = means[power] * F::of(1.0 / (power + 1) as f64);
+            means[power] = means[power] * (F::ONE / F::from_index(power + 1));
         }
         let along = Equations::solve_one(&means, share, [F::ZERO, guess, F::ONE]);
         (panel.place(along), curve.at(along) * mean)

@@ -5,13 +5,13 @@
 
 use super::equations::Equations;
 use super::fired::FiredLayers;
-use super::spline::Splines;
+use super::spline::{SplinePiece, Splines};
 use crate::defuzzify::VectorWidth;
 use crate::math::Float;
 use crate::math::norm::ImpliedSide;
 
 /// The most layers in an item of `Panels::terms`. There must be room for a cut of each.
-pub const MOST_LAYERS_OF_TERM: usize = 12;
+pub const MOST_LAYERS_OF_TERM: usize = 10;
 
 const ROOM: usize = 64;
 /// So many places are kept when the room runs out, which leaves room for more.
@@ -19,7 +19,7 @@ pub const KEPT: usize = 40;
 /// So many places are ranked side by side.
 const RANKED_AT_ONCE: usize = 16;
 /// So many clips are gathered before their places are found.
-const CROSSINGS: usize = 32;
+const CROSSINGS: usize = 16;
 /// So many clips of curved pieces are found side by side.
 const SOLVED_AT_ONCE: usize = 4;
 
@@ -69,7 +69,7 @@ impl<F: Float> Cuts<F> {
             };
             // Which pieces a strength clips is hard to predict, so no branch depends on that.
             for &[origin, sign] in bends {
-                for (at, &[_, foot, rate, low, high]) in
+                for (at, piece @ &[.., low, high]) in
                     (first as u32..).zip(pieces.get(..count).unwrap_or(&[]))
                 {
                     let lowest = low.greatest(faint);
@@ -77,18 +77,8 @@ impl<F: Float> Cuts<F> {
                         continue;
                     }
                     if splines.bows.is_empty() {
-                        if window.count + strengths.len() >= ROOM - 1 {
-                            window = self.with_room(window, width);
-                        }
-                        let run = F::ONE / (rate * (high - low));
-                        for &strength in strengths {
-                            let level = origin + sign * strength;
-                            let x = uphill(foot + (level - low) * run, rate);
-                            self.0[window.count % ROOM] = x;
-                            let beyond = (lowest - level).greatest(level - high);
-                            let outside = (from - x).greatest(x - window.to);
-                            window.count += usize::from(beyond.greatest(outside) < F::ZERO);
-                        }
+                        let levels = (strengths, [origin, sign]);
+                        self.add_straight_bends(&mut window, piece, lowest, levels, width);
                         continue;
                     }
                     if waiting + strengths.len() >= CROSSINGS {
@@ -115,6 +105,31 @@ impl<F: Float> Cuts<F> {
         let count = self.sort(window, width) % ROOM;
         self.0[count] = window.to;
         &self.0[..count + 1]
+    }
+
+    /// Adds the places where a straight piece is `origin + sign × strength` high, if that is above
+    /// `lowest`.
+    #[inline(always)]
+    fn add_straight_bends(
+        &mut self,
+        window: &mut CutWindow<F>,
+        &[_, foot, rate, low, high]: &SplinePiece<F>,
+        lowest: F,
+        (strengths, [origin, sign]): (&[F], [F; 2]),
+        width: VectorWidth,
+    ) {
+        if window.count + strengths.len() >= ROOM - 1 {
+            *window = self.with_room(*window, width);
+        }
+        let run = F::ONE / (rate * (high - low));
+        for &strength in strengths {
+            let level = origin + sign * strength;
+            let x = uphill(foot + (level - low) * run, rate);
+            self.0[window.count % ROOM] = x;
+            let beyond = (lowest - level).greatest(level - high);
+            let outside = (window.from - x).greatest(x - window.to);
+            window.count += usize::from(beyond.greatest(outside) < F::ZERO);
+        }
     }
 
     #[inline(always)]

@@ -75,8 +75,8 @@ impl<F: Float, const N: usize> Equations<F, N> {
                     ([F::ZERO; NODES], [F::ZERO; NODES], [F::ZERO; NODES]);
                 for power in 0..NODES {
                     q[power] = self.factors[power][index];
-                    slopes[power] = q[power] * F::of((power + 1) as f64);
-                    bends[(power + NODES - 1) % NODES] = slopes[power] * F::of((2 * power) as f64);
+                    slopes[power] = q[power] * F::from_index(power + 1);
+                    bends[(power + NODES - 1) % NODES] = slopes[power] * F::from_index(2 * power);
                 }
                 let short = self.targets[index] - Polynomial(q).at(t) * t;
                 let (slope, bend) = (Polynomial(slopes).at(t), Polynomial(bends).at(t));

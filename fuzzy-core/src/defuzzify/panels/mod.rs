@@ -43,7 +43,7 @@ mod split;
 mod top;
 mod walk;
 
-pub use cells::{CELLS_IN_GROUP, MOST_CELL_GROUPS};
+pub use cells::{CELLS_IN_BLOCK, MOST_BLOCKS};
 pub use cuts::MOST_LAYERS_OF_TERM;
 pub use fired::FiredTerm;
 pub use polynomial::{LobattoRule, NODES, PLACES, Polynomial};

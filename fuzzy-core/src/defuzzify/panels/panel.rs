@@ -72,7 +72,7 @@ impl<F: Float> FiredLayers<'_, F> {
     fn fill(&mut self, start: F, ends: &[F], panels: &mut [MeasuredPanel<F>]) {
         let Panels { splines, aggregation, range: [low, high], .. } = *self.panels;
         // If LLVM saw the zeros and the symmetry in the rule, it would use them, and not vectorise.
-        let rule = LobattoRule::new(AREA_SCALE);
+        let rule = LobattoRule::new(F::of(AREA_SCALE));
         let (rule, mut from, mut left) = (black_box(&rule), start, self.strengths);
         for (panel, &to) in panels.iter_mut().zip(ends) {
             (panel.pile, panel.from, panel.to, from) = (Pile::EMPTY, from, to, to);
@@ -145,9 +145,10 @@ impl<F: Float> Panels<'_, F> {
 /// The least and the greatest of some numbers. There must be one at least.
 #[inline(always)]
 pub(super) fn extremes<F: Float, const N: usize>(numbers: &[F; N]) -> [F; 2] {
-    let mut found = [numbers[0]; 2];
+    let (mut least, mut greatest) = (numbers[0], numbers[0]);
     for &number in &numbers[1..] {
-        found = [found[0].least(number), found[1].greatest(number)];
+        (least, greatest) = (least.least(number), greatest.greatest(number));
     }
-    found
+    // Else LLVM puts the two in one register, where each step takes three instructions.
+    [black_box(least), greatest]
 }

@@ -46,10 +46,11 @@ pub(super) struct Pile<F, const N: usize> {
 impl<F: Float, const N: usize> Pile<F, N> {
     pub const EMPTY: Self = Self { heights: [F::ZERO; N], loads: [F::ZERO; N] };
 
-    /// Adds layers that have one implication, and one term with these degrees.
+    /// Adds layers that have one implication, and one term with these degrees. Under min and the
+    /// probabilistic sum no layer may be above 1.
     ///
     /// If the places are the nodes of a panel, `IS_PANEL` puts them all on the side of a jump that the
-    /// middle one is on. Rounding blurs that at the ends.
+    /// middle one is on. Rounding blurs that at the ends. The drastic norms are only for panels.
     #[inline(always)]
     pub fn add<S: Float, const IS_PANEL: bool>(
         &mut self,
@@ -120,9 +121,6 @@ impl<F: Float, const N: usize> Pile<F, N> {
                 each!(loads[at] = loads[at].greatest(heights[at] + layer[at]));
                 each!(heights[at] = heights[at].greatest(layer[at]));
             }
-            SNorm::Drastic if !IS_PANEL => {
-                each!(heights[at] = SNorm::Drastic.apply(heights[at], layer[at]));
-            }
             SNorm::Drastic if heights[N / 2].least(layer[N / 2]) > F::ZERO => {
                 *heights = [F::ONE; N]
             }
@@ -165,7 +163,6 @@ fn implied<F: Float, const N: usize, const IS_PANEL: bool>(
         {
             return None;
         }
-        TNorm::Drastic if !IS_PANEL => each!(layer[at] = TNorm::Drastic.apply(strength, layer[at])),
         TNorm::Nilpotent if !IS_PANEL => {
             each!(layer[at] = TNorm::Nilpotent.apply(strength, layer[at]));
         }

@@ -55,12 +55,14 @@ pub struct LobattoRule<F> {
 impl<F: Float> LobattoRule<F> {
     /// Its integrals are multiplied by `scale`.
     #[inline(always)]
-    pub fn new(scale: f64) -> Self {
+    pub fn new(scale: F) -> Self {
         let mut rule = Self { places: places(), mirrored: places(), rules: [[F::ZERO; 4]; NODES] };
         for node in 0..NODES {
             rule.mirrored[node] = rule.places[NODES - 1 - node];
             for sum in 0..4 {
-                rule.rules[node][sum] = F::of(RULES[node][sum] * scale);
+                let single =
+                    const { singles::<{ 4 * NODES }>(RULES.as_flattened()) }[4 * node + sum];
+                rule.rules[node][sum] = either::<F>(single, RULES[node][sum]) * scale;
             }
         }
         rule
@@ -155,9 +157,25 @@ impl<F: Float> Polynomial<F> {
 pub fn places<F: Float>() -> AtNodes<F> {
     let mut places = [F::ZERO; NODES];
     for node in 0..NODES {
-        places[node] = F::of(PLACES[node]);
+        places[node] = either(const { singles::<NODES>(&PLACES) }[node], PLACES[node]);
     }
     places
+}
+
+/// Whichever of two roundings of a constant is an `F`. A loop that rounded the `f64` would bring
+/// software floats into a chip that has only `f32`s.
+#[inline(always)]
+fn either<F: Float>(single: f32, double: f64) -> F {
+    F::of(if F::FRACTION_BITS < f32::MANTISSA_DIGITS { single.into() } else { double })
+}
+
+const fn singles<const N: usize>(doubles: &[f64]) -> [f32; N] {
+    let (mut singles, mut at) = ([0.0; N], 0);
+    while at < N {
+        singles[at] = doubles[at] as f32;
+        at += 1;
+    }
+    singles
 }
 
 #[cfg(test)]

@@ -73,11 +73,12 @@ impl<F: Float> TopSearch<'_, F> {
         let [first, inner @ .., last] = &panel.pile.heights;
         // The ends are left out, since rounding can put one just past a bend.
         let [lowest, height] = extremes(inner);
+        let level = self.level(panel, height);
         if self.panels.is_sliver(panel) {
             self.add_peak(panel.from, panel.extremes[1]);
-        } else if height - lowest <= self.level(panel, height) {
+        } else if height - lowest <= level {
             // A layer can come out from under a plateau between its last node and its end.
-            let clearly_higher = height + self.level(panel, height);
+            let clearly_higher = height + level;
             if *first > clearly_higher {
                 self.add_peak(panel.from, *first);
             }

@@ -41,24 +41,14 @@ impl<F: Float> FiredLayers<'_, F> {
         visit: &mut PanelVisitor<F>,
     ) {
         // An area barely changes if a cut is a little off, but a plateau would not be level.
-        let last_step = F::of(if self.aim == Aim::Area { 0.03 } else { 2e-3 });
+        let last_step = if self.aim == Aim::Area { F::of(0.03) } else { F::of(2e-3) };
         let (tolerance, mut cuts, mut passed) =
             (self.panels.limits.tolerance, Cuts::EMPTY, F::ZERO);
         self.seek(from);
         let mut limit = to;
         while from < to && !self.terms.is_empty() {
             let ends = cuts.of(self, [from, limit], last_step);
-            // The next window is about as long as this one could be, which saves dropping cuts again.
-            let end = ends.last().map_or(to, |&end| end);
-            let growth = if end < limit || ends.len() > KEPT {
-                1.0
-            } else if ends.len() > KEPT / 2 {
-                1.25
-            } else {
-                2.0
-            };
-            limit = end + (end - from) * F::of(growth);
-            limit = if end < limit && limit < to { limit } else { to };
+            limit = next_limit([from, limit], ends, to);
             for ends in ends.chunks(space.len().max(1)) {
                 let panels = self.measure(from, ends, space);
                 from = ends.last().map_or(to, |&end| end);
@@ -111,7 +101,7 @@ impl<F: Float> PanelWalk<'_, '_, F> {
         let (limits, aggregation) = (&self.fired.panels.limits, self.fired.panels.aggregation);
         // The heights are no smoother than their rounding, which is coarse for denormals.
         let is_more_than_rounding = || {
-            let least_normal = F::of(AREA_SCALE * smallest_normal::<F>());
+            let least_normal = F::of(const { AREA_SCALE * smallest_normal::<F>() });
             roughness > F::EPSILON * (F::of(2.0) * panel.integrals.mean() + least_normal)
         };
         let matters = |error: F| error * panel.share > self.tolerance * self.least;
@@ -147,6 +137,21 @@ impl<F: Float> PanelWalk<'_, '_, F> {
         let parts = self.fired.measure(panel.from, ends.get(..count).unwrap_or(&[]), &mut space);
         self.settle(parts, depth);
     }
+}
+
+/// Where to end the window after one that had these `ends`. Making it about as long as that one could
+/// be saves finding many cuts only to drop them.
+#[inline]
+fn next_limit<F: Float>([from, limit]: [F; 2], ends: &[F], to: F) -> F {
+    let end = ends.last().map_or(to, |&end| end);
+    let growth = match ends.len() {
+        count if count > KEPT || end < limit => F::ONE,
+        count if count > KEPT / 2 => F::of(1.25),
+        count if count > KEPT / 8 => F::of(2.0),
+        _ => return to,
+    };
+    let next = end + (end - from) * growth;
+    if end < next && next < to { next } else { to }
 }
 
 const fn smallest_normal<F: Float>() -> f64 {

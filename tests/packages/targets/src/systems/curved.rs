@@ -34,6 +34,8 @@ tipper!(#[options(float = f64)] SmoothDouble by centroid);
 tipper!(#[options(implication = product)] SmoothProduct by centroid);
 tipper!(SmoothBisector by bisector);
 tipper!(SmoothMaxima by mean_of_max);
+tipper!(#[options(aggregation = probabilistic_sum)] SummedMaxima by mean_of_max);
+tipper!(#[options(aggregation = hamacher)] SteepBisector by bisector);
 
 fuzzy_rules! {
     #[options(and = product, aggregation = sum)]

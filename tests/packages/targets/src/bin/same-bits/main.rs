@@ -40,6 +40,8 @@ fn report(out: &mut impl Write) -> fmt::Result {
     system::<SmoothProduct, f32, 2>(out, FEW_BATCHES)?;
     system::<SmoothBisector, f32, 2>(out, FEW_BATCHES)?;
     system::<SmoothMaxima, f32, 2>(out, BATCHES)?;
+    system::<SummedMaxima, f32, 2>(out, FEW_BATCHES)?;
+    system::<SteepBisector, f32, 2>(out, FEW_BATCHES)?;
     system::<Sugeno, f32, 2>(out, BATCHES)?;
     system::<Unusual, f32, 2>(out, FEW_BATCHES)?;
     whole(out, "Centroid", |e, de| integers::Centroid { e, de }.eval().u.into())?;
