@@ -11,6 +11,8 @@
 //! A mean keeps a term's area exact, but not in a slice where the term is clipped or crosses another.
 //! The compiler answers for that error when it chooses the slices. They cannot give a maximum.
 
+use core::hint::black_box;
+
 use super::AREA_SCALE;
 use super::dense::{Dense, GROUP, Group, plus, times, total};
 use super::valley::{NEARLY_HALF, SHORT, floor_middle};
@@ -77,7 +79,13 @@ impl<F: Float, const WINDOW: usize, T: NestedTable<Group<F>>> Slices<'_, F, WIND
             #[inline(always)]
             |group, own| {
                 if let Some(area) = areas.get_mut(group) {
-                    *area = total(own);
+                    let mut columns = [F::ZERO; 4];
+                    for at in 0..4 {
+                        columns[at] = (own[at] + own[at + 8]) + (own[at + 4] + own[at + 12]);
+                    }
+                    // Else LLVM works out those sums two at a time, to suit the next ones.
+                    let [a, b, c, d] = black_box(columns);
+                    *area = (a + c) + (b + d);
                 }
             },
         );
