@@ -193,6 +193,21 @@ fn odd_types_get_no_verdict() {
     assert_caught(|| Later::decide(true), "Later is 1");
 }
 
+/// A counterexample would need a value that the field's type turns out not to have.
+#[test]
+fn a_narrow_type_gets_no_false_error() {
+    struct Narrow {
+        tilt: i8,
+    }
+    decision_tree! {
+        #[allow(unused_comparisons, clippy::absurd_extreme_comparisons)]
+        #[options(allow(unproved))]
+        tree Tilt(it: &Narrow) -> u8 { if it.tilt >= -128 && it.tilt <= 127 { 1 } else { 0 } }
+        ensure Tilt is 1;
+    }
+    assert_eq!([i8::MIN, i8::MAX].map(|tilt| Tilt::decide(&Narrow { tilt })), [1; 2]);
+}
+
 #[test]
 fn names_from_a_macro_are_not_the_callers() {
     macro_rules! wrapper {

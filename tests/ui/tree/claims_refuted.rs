@@ -49,6 +49,12 @@ decision_tree! {
     ensure Oven never reaches Burn when door_open;
     ensure Heat is not Command::Heat { power: 100.. };
 
+    // It is broken whatever a call on the way gives.
+    tree Vent(s: &Sensors) -> Command {
+        if s.celsius >= TRIP { Command::Off } else if s.door.get() { Command::Heat { power: 1 } } else { tree Heat(s, false) }
+    }
+    ensure Vent is Command::Off when s.celsius.is_nan();
+
     // A stored state.
     tree Needs(npc: &mut Npc) -> &'static str {
         best sticky(npc.need, 0.3) { npc.tired => Sleep: "sleep", npc.hunger => "eat" }

@@ -71,7 +71,8 @@ fn decide(
     outcome: &ClaimedOutcome,
 ) -> (Ruling, Vec<Premise>) {
     let (claim, when) = (&invocation.claims[number], follower.hypotheses[number]);
-    let (goals, is_broken) = breach(invocation, follower, claim, outcome, when);
+    let Breach { goals, on_some_way, on_every_way } =
+        breach(invocation, follower, claim, outcome, when);
     let symbols = &follower.flow.symbols;
     let search = |aim: SearchAim, goal: Boolean| {
         let mut search = CaseSearch::new(symbols, aim, STEPS);
@@ -90,86 +91,92 @@ fn decide(
             "no input satisfies this `when`, so the claim says nothing; loosen the `when`";
         return (Ruling::Refuted(message.to_owned()), proof(&search));
     }
-    let (possible, may_break) = search(SearchAim::Possible, is_broken);
-    if !may_break {
+    if let (possible, false) = search(SearchAim::Possible, on_some_way) {
         return (Ruling::Proved, proof(&possible));
     }
-    if let (mut certain, true) = search(SearchAim::Certain, is_broken)
-        && certain.steps_left > 0
-    {
-        let premises = premises_of_witness(symbols, claim.tree, &certain);
-        return (
-            Ruling::Refuted(story::refutation(
-                invocation,
-                claim,
-                &follower.flow,
-                &goals,
-                &mut certain,
-            )),
-            premises,
-        );
+    for (goal, way) in [(on_some_way, Some(&goals[..])), (on_every_way, None)] {
+        if let (mut certain, true) = search(SearchAim::Certain, goal)
+            && certain.steps_left > 0
+        {
+            let premises = premises_of_witness(symbols, claim.tree, &certain);
+            let message = story::refutation(invocation, claim, &follower.flow, way, &mut certain);
+            return (Ruling::Refuted(message), premises);
+        }
     }
-    let cause = match search(SearchAim::Unsigned, is_broken) {
+    let cause = match search(SearchAim::Unsigned, on_some_way) {
         (unsigned, false) => return (Ruling::Proved, proof(&unsigned)),
         (unsigned, true) => story::obstacle(symbols, &unsigned),
     };
     (Ruling::Undecided(cause), Vec::new())
 }
 
-/// For each step, when a decision takes it and breaks the claim; and when any does.
+/// When a claim is broken. The two conditions say the same of any one decision, but a search that may
+/// not choose the result of a call can satisfy the second by breaking the claim on both sides of it.
+struct Breach {
+    /// For each step, when a decision takes it and breaks the claim.
+    goals: Vec<Boolean>,
+    /// Some way that breaks the claim is taken.
+    on_some_way: Boolean,
+    /// No way that keeps it is.
+    on_every_way: Boolean,
+}
+
 fn breach(
     invocation: &TreeInvocation,
     follower: &mut Follower,
     claim: &TreeClaim,
     outcome: &ClaimedOutcome,
     when: Hypothesis,
-) -> (Vec<Boolean>, Boolean) {
-    // What leads to the label, and what leads to a decision that breaks the claim.
-    let (mut to_label, mut to_end) = (Vec::new(), Vec::new());
-    let holders = if let ClaimedOutcome::Reaches(label) = outcome {
-        invocation.trees_that_may_reach(label)
-    } else {
-        Vec::new()
+) -> Breach {
+    use StepWorth::{Ends, Leads};
+    const YES: StepWorth = Ends(Boolean::TRUE);
+    const NO: StepWorth = Ends(Boolean::FALSE);
+    let holders = match outcome {
+        ClaimedOutcome::Reaches(label) => invocation.trees_that_may_reach(label),
+        ClaimedOutcome::Is(_) => Vec::new(),
     };
+    let (mut breaking, mut keeping) = (Vec::new(), Vec::new());
     for at in 0..follower.flow.steps.len() {
-        let (mut label_worth, mut end_worth) = (StepWorth::Leads, StepWorth::Leads);
-        match (follower.flow.steps[at].event, outcome) {
-            _ if at < when.step => {}
+        let (breaks, keeps) = match (follower.flow.steps[at].event, outcome) {
+            (FlowEvent::Stop, _) => (NO, YES),
+            (FlowEvent::Decide(_), _) if at < when.step => (NO, YES),
             (FlowEvent::Decide(decision), ClaimedOutcome::Is(pattern)) => {
-                end_worth = StepWorth::Ends(
-                    follower.decision_matches(pattern, decision).signed(claim.is_negated),
-                );
+                let is_broken =
+                    follower.decision_matches(pattern, decision).signed(claim.is_negated);
+                (Ends(is_broken), Ends(!is_broken))
             }
             (FlowEvent::Decide(_), ClaimedOutcome::Reaches(_)) => {
-                end_worth = StepWorth::Ends(Boolean::TRUE)
+                if claim.is_negated {
+                    (NO, YES)
+                } else {
+                    (YES, NO)
+                }
             }
             (FlowEvent::Reach(node, _), ClaimedOutcome::Reaches(label))
                 if invocation.trees[node.tree].nodes[node.node].has_label(label) =>
             {
-                (label_worth, end_worth) =
-                    (StepWorth::Ends(Boolean::TRUE), StepWorth::Ends(Boolean::FALSE));
+                if claim.is_negated { (YES, NO) } else { (NO, YES) }
             }
-            (FlowEvent::ReachUnseen(None), ClaimedOutcome::Reaches(_)) => {
-                label_worth = StepWorth::Ends(Boolean::TRUE)
+            (FlowEvent::ReachUnseen(tree), ClaimedOutcome::Reaches(_)) if !matches!(tree, Some(tree) if !holders[tree]) => {
+                if claim.is_negated {
+                    (YES, Leads)
+                } else {
+                    (Leads, YES)
+                }
             }
-            (FlowEvent::ReachUnseen(Some(tree)), ClaimedOutcome::Reaches(_)) if holders[tree] => {
-                label_worth = StepWorth::Ends(Boolean::TRUE);
-            }
-            _ => {}
-        }
-        to_label.push(label_worth);
-        to_end.push(end_worth);
+            _ => (Leads, Leads),
+        };
+        breaking.push(breaks);
+        keeping.push(keeps);
     }
     let flow = &mut follower.flow;
-    let is_label = matches!(outcome, ClaimedOutcome::Reaches(_));
-    let goals = flow.goals(0, if is_label && claim.is_negated { &to_label } else { &to_end });
-    let mut is_broken = goals[0];
+    let (goals, on_every_way) = (flow.goals(0, &breaking), !flow.goals(0, &keeping)[0]);
+    let mut on_some_way = goals[0];
     // A way round the label may still have met it in a sub-tree that gave `None`, or in one not followed.
-    if is_label && !claim.is_negated {
-        let is_reached = flow.goals(0, &to_label)[0];
-        is_broken = flow.symbols.booleans.both(!is_reached, is_broken);
+    if matches!(outcome, ClaimedOutcome::Reaches(_)) && !claim.is_negated {
+        on_some_way = flow.symbols.booleans.both(on_every_way, on_some_way);
     }
-    (goals, is_broken)
+    Breach { goals, on_some_way, on_every_way }
 }
 
 /// What the conflicts of a search that has found nothing take for granted.

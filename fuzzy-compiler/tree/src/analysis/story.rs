@@ -4,7 +4,7 @@ use super::flow::{AnswerStage, Flow, FlowEvent, NodeAddress};
 use super::search::CaseSearch;
 use super::symbols::boolean::Boolean;
 use super::symbols::{Access, SymbolForm, SymbolId, SymbolKind, Symbols};
-use crate::claim::TreeClaim;
+use crate::claim::{ClaimedOutcome, TreeClaim};
 use crate::invocation::TreeInvocation;
 use crate::model::{Answer, NodeKind};
 use crate::source::one_line;
@@ -14,12 +14,13 @@ const MOST_LINES: usize = 24;
 const MOST_VALUES: usize = 24;
 const MOST_UNKNOWNS: usize = 3;
 
-/// The values and the path that a search has found to break a claim. `goals` has an entry for each step.
+/// The values and the path that a search has found to break a claim. If it has looked for one way, that has a
+/// goal for each step.
 pub fn refutation(
     invocation: &TreeInvocation,
     claim: &TreeClaim,
     flow: &Flow,
-    goals: &[Boolean],
+    way: Option<&[Boolean]>,
     search: &mut CaseSearch,
 ) -> String {
     let mut values = Vec::new();
@@ -40,8 +41,7 @@ pub fn refutation(
     } else {
         format!("at {}", values.join(", "))
     };
-    let mut lines =
-        path(invocation, flow, goals, search, claim.is_negated && claim.written.is_about_label);
+    let mut lines = path(invocation, claim, flow, way, search);
     if lines.len() > MOST_LINES {
         let mut ends = lines[..MOST_LINES / 2].to_vec();
         ends.push("...".to_owned());
@@ -105,54 +105,86 @@ fn answer(invocation: &TreeInvocation, at: NodeAddress, way: usize) -> String {
     one_line(if doc.is_empty() { code } else { doc })
 }
 
-/// A line for each node on the way, as a `TreePath` prints it.
+/// Whether the values that a search has found are sure to take a step from its parent.
+fn is_taken(flow: &Flow, at: usize, way: Option<&[Boolean]>, search: &CaseSearch) -> bool {
+    if let Some(goals) = way {
+        return search.is_assumed(goals[at]);
+    }
+    let step = flow.steps[at];
+    let is_first_stage =
+        matches!(step.event, FlowEvent::Answer(_, _, AnswerStage::Pattern | AnswerStage::Guard));
+    let goes_on = match flow.steps.get(at + 1) {
+        Some(next) if is_first_stage && matches!(next.event, FlowEvent::Answer(..)) => {
+            is_taken(flow, at + 1, way, search)
+        }
+        _ => true,
+    };
+    goes_on && search.is_assumed(step.condition)
+}
+
+/// A line for each node on the way, as a `TreePath` prints it. It ends where the way no longer matters.
 fn path(
     invocation: &TreeInvocation,
+    claim: &TreeClaim,
     flow: &Flow,
-    goals: &[Boolean],
+    way: Option<&[Boolean]>,
     search: &CaseSearch,
-    ends_at_label: bool,
 ) -> Vec<String> {
-    let (mut lines, mut current) = (Vec::new(), 0);
-    // The last node's own words, and whether it is an action.
-    let (mut head, mut has_acted) = (String::new(), false);
-    for at in 1..goals.len() {
+    let (mut lines, mut current, mut line_counts) = (Vec::new(), 0, vec![0; flow.steps.len()]);
+    // The last node's own words, and whether it is an action or has just had `None` from its sub-tree.
+    let (mut head, mut has_acted, mut has_none) = (String::new(), false, false);
+    for at in 1..flow.steps.len() {
         let step = flow.steps[at];
-        if step.parent != current || !search.is_assumed(goals[at]) {
+        if step.parent != current || !has_none && !is_taken(flow, at, way, search) {
             continue;
         }
-        current = at;
+        (current, has_none, line_counts[at]) = (at, false, lines.len());
         match step.event {
             FlowEvent::Reach(address, depth) => {
                 let node = &invocation.trees[address.tree].nodes[address.node];
-                let is_question =
-                    !matches!(node.kind, NodeKind::SubTree { .. }) && !node.children().is_empty();
-                has_acted =
-                    node.children().is_empty() && !matches!(node.kind, NodeKind::SubTree { .. });
+                let is_call = matches!(node.kind, NodeKind::SubTree { .. });
+                has_acted = node.children().is_empty() && !is_call;
                 let label =
                     if node.label.is_some() { node.label_text() + ": " } else { String::new() };
                 let doc = node.doc.text();
-                let words =
-                    one_line(&if is_question && !doc.is_empty() { doc } else { node.code() });
+                let words = one_line(&if has_acted || is_call || doc.is_empty() {
+                    node.code()
+                } else {
+                    doc
+                });
                 head = format!(
                     "{}{}{label}{words}",
                     "  ".repeat(depth),
                     if has_acted { "=> " } else { "" }
                 );
                 lines.push(head.clone());
+                if matches!(&claim.outcome, Some(ClaimedOutcome::Reaches(label)) if node.has_label(label))
+                {
+                    return lines;
+                }
             }
-            FlowEvent::Answer(address, way, stage) if stage != AnswerStage::Skipped => {
+            FlowEvent::Answer(address, child, stage) if stage != AnswerStage::Skipped => {
                 lines.pop();
-                lines.push(format!("{head} -> {}", answer(invocation, address, way)));
+                lines.push(format!("{head} -> {}", answer(invocation, address, child)));
             }
-            FlowEvent::Decide(_) if !has_acted => lines.push("=> (returned early)".to_owned()),
+            FlowEvent::GiveUp(start) => {
+                lines.truncate(line_counts[start]);
+                (current, head) = (flow.steps[start].parent, lines[lines.len() - 1].clone());
+                (has_acted, has_none) = (false, true);
+            }
+            FlowEvent::Decide(_) if !has_acted => {
+                lines.push("=> (returned early)".to_owned());
+                return lines;
+            }
             _ => {}
         }
     }
-    // The search ends at a node below which every way breaks the claim, or at the label itself.
-    if matches!(flow.steps[current].event, FlowEvent::Reach(..)) && !has_acted && !ends_at_label {
+    if lines.last() == Some(&head) && !has_acted {
         lines.pop();
         lines.push(format!("{head} -> (any way on)"));
+    }
+    if lines.is_empty() {
+        lines.push("(any way on)".to_owned());
     }
     lines
 }

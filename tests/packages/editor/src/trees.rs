@@ -11,6 +11,7 @@ pub struct Npc {
     pub foes: Vec<Foe>,
     pub cover: Option<Foe>,
     pub tactic: Hold,
+    pub whim: Hold,
 }
 
 pub enum Action {
@@ -33,7 +34,7 @@ decision_tree! {
         } else Calm: if spare > 9 {
             match npc.ammo % 3 {
                 0 if now > 5 => Rest: Action::Idle,
-                _ => random(npc.fear / 3.0) hold(npc.tactic, now, 30) {
+                _ => random(npc.fear / 3.0) hold(npc.whim, now, 30) {
                     npc.fear + 1.0 => Action::Shoot(0),
                     1 => if now > 7 { Action::Shoot(1) } else tree Last(now),
                 }

@@ -86,7 +86,8 @@ impl Symbols {
             let id = self.add(SymbolForm::Operation { operator, left, right }, text);
             self.remember(&key, id)
         };
-        if operator.keeps_type() {
+        // A folded number shows only that it fits its type: that of `-128` need not have 128.
+        if operator.keeps_type() && !matches!(self[id].form, SymbolForm::Number(_)) {
             self[id].literals =
                 self[id].literals.hull(self[left].literals).hull(self[right].literals);
             self.take_for(id, self[left].kind);
