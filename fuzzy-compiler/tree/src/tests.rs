@@ -214,6 +214,56 @@ fn a_chain_of_sub_trees_is_not_a_recursion() {
     }
 }
 
+/// The rustdoc of an invocation with one claim, which has the verdict. The stack is as above.
+fn verdict(definitions: String) -> &'static str {
+    let work = move || compile(&definitions.parse().unwrap()).to_string();
+    let expansion =
+        std::thread::Builder::new().stack_size(7 << 20).spawn(work).unwrap().join().unwrap();
+    let verdicts =
+        [("- Proved", "proved"), ("breaks this claim", "refuted"), ("neither proved", "undecided")];
+    verdicts.iter().find(|verdict| expansion.contains(verdict.0)).unwrap().1
+}
+
+#[test]
+fn claims_about_huge_trees_end_with_a_verdict() {
+    let links =
+        String::from_iter((0..1000).map(|at| format!("if x == {at} && on {{ {at} }} else ")));
+    let chain = format!("tree T(x: u32, on: bool) -> u32 {{ {links} {{ 9999 }} }}");
+    assert_eq!(verdict(format!("{chain} ensure T is not 9999 when on && x < 1000;")), "proved");
+    assert_eq!(verdict(format!("{chain} ensure T is not 9999 when on && x < 1001;")), "refuted");
+
+    // Each tree calls the next twice, so there are 2⁴⁰ ways to follow.
+    let calls = (0..40).map(|at| {
+        format!(
+            "tree T{at}(on: bool) -> Option<u8> {{ tree T{0}(on) else tree T{0}(!on) }}",
+            at + 1
+        )
+    });
+    let last = "tree T40(on: bool) -> Option<u8> { if on { Some(1) } } ensure T0 is Some(1);";
+    assert_ne!(verdict(String::from_iter(calls) + last), "refuted");
+
+    // Each statement doubles the ways by which the variable gets its value.
+    let statements = "if a { if b { x = x + x; } else { x = x * x; } }".repeat(200);
+    let doubling =
+        format!("tree T(mut x: f32, a: bool, b: bool) -> bool {{ {statements} x > 1.0 }}");
+    assert_eq!(verdict(format!("{doubling} ensure T is false when a && x == 0.0;")), "undecided");
+}
+
+#[test]
+fn the_rustdoc_lists_claims_as_text() {
+    let definitions = "tree T(s: &S) -> u8 { if s.on { 1 } else { f(\"`<b>\") } }
+        /// Always <i>one</i>.
+        ensure T is 1 when s.on;
+        ensure T is 1;";
+    let expansion = compile(&definitions.parse().unwrap()).to_string();
+    for wanted in [
+        r"- Proved: ` T is 1 when s.on `. Always \\<i\\>one\\<\\/i\\>\\.",
+        r"- **Not proved**: ` T is 1 `. \n  - Debug builds check it, as it depends on \\`f\\(",
+    ] {
+        assert!(expansion.contains(wanted), "{expansion}");
+    }
+}
+
 #[test]
 fn the_listing_shows_every_form_and_hides_no_score() {
     let body = "tree A() else tree B() else { best sticky(h, 1) {

@@ -105,6 +105,10 @@ impl BranchWalk<'_> {
     /// The warning for a dead step, if it is one that the user can do without.
     fn explain(&mut self, event: FlowEvent, causes: &[usize]) -> Option<DeadBranch> {
         let FlowEvent::Answer(address, way, stage) = event else { return None };
+        // A `match` must cover every value, whatever has been asked before.
+        if matches!(stage, AnswerStage::Pattern | AnswerStage::Skipped) {
+            return None;
+        }
         let node = &self.tree.nodes[address.node];
         let child = node.children()[way];
         if is_expected_to_be_dead(&self.tree.nodes[child]) {
@@ -117,7 +121,6 @@ impl BranchWalk<'_> {
             (AnswerStage::Chosen | AnswerStage::Otherwise, NodeKind::Choice(choice)) => {
                 return Some(self.lost_arm(address.node, choice, way));
             }
-            // A `match` must cover every value, whatever has been asked before.
             _ => return None,
         };
         let mut answers = Vec::new();

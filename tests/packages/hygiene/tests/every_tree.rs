@@ -131,6 +131,30 @@ fn inside_a_wrapper() {
 }
 
 #[test]
+fn with_fragments_in_every_place() {
+    #[derive(PartialEq)]
+    struct Point {
+        x: i32,
+    }
+    macro_rules! wrapper {
+        ($x:ident $sum:expr, $minus:literal, $point:expr, $choice:expr, $slice:ty, $list:ty, $when:expr, $pattern:pat) => {
+            fuzzy_rules::decision_tree! {
+                tree Made($x: i32) -> i32 {
+                    let list: $list = <$list>::from([$sum * 2, $minus.pow(2), $choice.abs()]);
+                    let slice: $slice = &list;
+                    let triple = |n: i32| n * $sum;
+                    assert_eq!($sum * 2, slice[0]);
+                    if $point == (Point { x: 0 }) { 0 } else if let $minus..=9 = $x { triple(slice[0]) + slice[1] + slice[2] } else { 1 }
+                }
+                ensure Made is $pattern when !$when && $x != 0;
+            }
+        };
+    }
+    wrapper!(x x + 1, -3_i32, Point { x }, if x > 0 { -x } else { x }, &[i32], Vec<i32>, x >= -3 && x < 10, 0 | 1);
+    assert_eq!([2, 0, 10].map(Made::decide), [6 * 3 + 9 + 2, 0, 1]);
+}
+
+#[test]
 fn with_branches_that_never_return() {
     fuzzy_rules::decision_tree! {
         tree Partial(n: u8, _unused: &str) -> u8 {

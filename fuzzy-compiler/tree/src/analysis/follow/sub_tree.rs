@@ -15,7 +15,7 @@ use crate::model::{NodeId, Site, bare};
 use crate::types::TypeFacts;
 
 /// Past these, a sub-tree is an unknown. Each call of it is followed anew, so their number can multiply.
-const MOST_FOLLOWED_NODES: usize = 30_000;
+const MOST_FOLLOWED_NODES: usize = 20_000;
 const MOST_BRANCH_DEPTH: usize = 200;
 
 /// A tree that is being followed.

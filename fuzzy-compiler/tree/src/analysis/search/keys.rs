@@ -174,6 +174,12 @@ impl CaseSearch<'_> {
         Ok(())
     }
 
+    /// How many of a symbol's narrowings a new test is held against. Every tree is searched for dead
+    /// branches, so a long `match` must not take quadratic time there.
+    fn memory(&self) -> usize {
+        if self.symbols.purpose == Purpose::Claims { usize::MAX } else { 32 }
+    }
+
     /// Whether the search must turn back, given which readings have no value.
     fn fails(&self, [first, second]: [bool; 2]) -> bool {
         if self.aim == SearchAim::Certain { first || second } else { first && second }
@@ -200,7 +206,7 @@ impl CaseSearch<'_> {
         let mut may_be_in_hole = has_moved && set.has_holes;
         while std::mem::replace(&mut may_be_in_hole, false) && set.has_keys() {
             let (mut link, mut count) = (new.previous, 0);
-            while link > 0 {
+            while link > 0 && count < self.memory() {
                 let earlier = &self.narrowings[link - 1];
                 may_be_in_hole |= !earlier.holds && set.trim(earlier.ranges[reading]);
                 (link, count) = (earlier.previous, count + 1);
@@ -213,7 +219,7 @@ impl CaseSearch<'_> {
     /// The conflict of a test that leaves no value: with the oldest test that excludes it alone, or else with all.
     fn blame(&mut self, new: &Narrowing) -> Conflict {
         let (mut link, mut culprit, mut count) = (new.previous, None, 0);
-        while link > 0 {
+        while link > 0 && count < self.memory() {
             let earlier = &self.narrowings[link - 1];
             if self.fails([earlier.excludes(new, 0), earlier.excludes(new, 1)]) {
                 culprit = Some(earlier.level);
