@@ -99,7 +99,7 @@ fn a_when_reads_the_parameters_as_they_were_on_entry() {
             npc.target.is_some()
         }
         #[options(allow(unproved))]
-        ensure Lost is true when (had || !had) && npc.target.is_some() && npc.target.unwrap() > 3;
+        ensure Lost is true when had && npc.target.is_some() && npc.target.unwrap() > 3;
     }
     assert!(
         !Lost::decide(&mut Npc { target: None }) && !Lost::decide(&mut Npc { target: Some(3) })
@@ -178,6 +178,7 @@ fn odd_types_get_no_verdict() {
         tree Hidden(cx: Context) -> u8 { clear(cx.0); if *cx.0 { 0 } else { 1 } }
         ensure Hidden is 0 when *cx.0;
 
+        #[allow(clippy::impossible_comparisons)]
         #[options(allow(unproved, dead_branch))]
         tree Later(on: bool) -> u8 {
             if on { let x = Option::unwrap(Some(Everywhere)); if x <= 1.0 && x >= 2.0 { 0 } else { 1 } } else { 1 }

@@ -315,11 +315,8 @@ impl ParsedNode {
                 arms.iter().map_vec(|arm| (Some(&arm.doc), arm.head.to_token_stream()))
             }
             NodeKind::Choice(choice) => {
-                let word = if choice.roll.is_some() { quote!(weight) } else { quote!() };
-                let mut ways = choice
-                    .arms
-                    .iter()
-                    .map_vec(|Arm { doc, head, .. }| (Some(doc), quote!(#word #head)));
+                let mut ways =
+                    choice.arms.iter().map_vec(|Arm { doc, head, .. }| (Some(doc), quote!(#head)));
                 if let Some(otherwise) = &choice.otherwise {
                     ways.push((Some(&otherwise.doc), quote!(else)));
                 }
@@ -332,10 +329,19 @@ impl ParsedNode {
 
     /// What leads to each child, as text for people.
     pub fn answers(&self) -> Vec<Answer> {
-        self.ways().iter().map_vec(|(doc, head)| Answer {
-            doc: if let Some(doc) = doc { doc.text() } else { String::new() },
-            code: source::text(head.clone()),
-        })
+        let weights = match &self.kind {
+            NodeKind::Choice(choice) if choice.roll.is_some() => choice.arms.len(),
+            _ => 0,
+        };
+        let mut answers = Vec::new();
+        for (doc, head) in &self.ways() {
+            let word = if answers.len() < weights { "weight " } else { "" };
+            answers.push(Answer {
+                doc: if let Some(doc) = doc { doc.text() } else { String::new() },
+                code: format!("{word}{}", source::text(head.clone())),
+            });
+        }
+        answers
     }
 }
 

@@ -150,7 +150,7 @@ fn with_fragments_in_every_place() {
             }
         };
     }
-    wrapper!(x x + 1, -3_i32, Point { x }, if x > 0 { -x } else { x }, &[i32], Vec<i32>, x >= -3 && x < 10, 0 | 1);
+    wrapper!(x x + 1, -3_i32, Point { x }, if x > 0 { -x } else { x }, &[i32], Vec<i32>, x > -4 && x < 10, 0 | 1);
     assert_eq!([2, 0, 10].map(Made::decide), [6 * 3 + 9 + 2, 0, 1]);
 }
 
