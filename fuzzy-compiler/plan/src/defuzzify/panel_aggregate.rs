@@ -7,7 +7,7 @@
 //!
 //! # Example
 //!
-//! Clipped, the layers bend at 0, 1.5, 2, 2.25, 2.5, 4, 5.75 and 6. In `2.5..4` the aggregate has a
+//! Clipped, the layers bend at 0, 1.5, 2, 2.5, 4, 5.5 and 6. In `2.5..4` the aggregate has a
 //! corner, where `a` falls below the clip of `b`. The lines through the first and the last two heights
 //! meet at 3.5, so the panel is split there. Every panel is then straight, and their areas make 2.375.
 //!

@@ -25,7 +25,7 @@
 //!
 //! The time is the number of panels times that of the layers that fired. A fixed number of panels is
 //! held at once, so the stack does not grow with the terms. Nothing here is generic but for the float,
-//! so a program has one copy of it.
+//! so all the systems of a program share the code.
 
 // Loops by index over arrays of one length are those that LLVM turns into single instructions.
 #![allow(clippy::needless_range_loop)]
@@ -53,7 +53,7 @@ use crate::math::norm::{SNorm, TNorm};
 
 /// All that is fixed about an aggregate. Each point of it is NaN if it has no area.
 ///
-/// Each method takes the strength of every layer, which it reorders, and working space with an item
+/// Each method takes the strength of every layer, which it overwrites, and working space with an item
 /// for each of `terms`.
 #[derive(Clone, Copy)]
 pub struct Panels<'a, F> {
