@@ -205,6 +205,15 @@ impl Kinds {
         self.add("zigzags", 10_000, |points| {
             outputs(1, "", "centroid", &each(9, |at| format!("t{at}: {},", zigzag(points, at))))
         });
+        for aggregation in ["max", "sum", "probabilistic_sum", "hamacher"] {
+            for method in ["centroid", "bisector", "mean_of_max"] {
+                self.add(&format!("{method} of clipped teeth, {aggregation}"), 2000, move |points| {
+                    let terms = each(9, |at| format!("t{at}: {},", zigzag(points, at)));
+                    let rules = each(9, |at| format!("if a is t then y is t{at} with 0.6{at};"));
+                    format!("#[options(aggregation = {aggregation})] system S {{ input a in 0..=1 {{ t: rising(-3, 1) }} output y in 0..=1 by {method} {{ {terms} }} rules {{ {rules} }} }}")
+                });
+            }
+        }
         self.add("hedged shapes", 20_000, |count| {
             let hedges = |at: usize| each(15, |bit| ["very ", "somewhat "][at >> bit & 1].to_owned());
             let rules = each(count, |at| format!("if a is t then o is {} t;", hedges(at)));
