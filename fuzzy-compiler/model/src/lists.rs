@@ -3,12 +3,14 @@
 //! Every user compiles the compiler, and most of that work is instances of the standard library's
 //! generics. `items.map(f).collect::<Vec<_>>()` makes rustc generate some twenty functions for that
 //! one closure, where `items.map_vec(f)` makes one. So each method here is a plain loop that stands
-//! for a common chain of adapters, and gives the same result.
+//! for a common chain of adapters, and gives the same result. Those that allocate are never inlined,
+//! since an optimised build would then work through them again in every caller.
 
 use std::cmp::Ordering;
 use std::ops::AddAssign;
 
 pub trait Collect: IntoIterator + Sized {
+    #[inline(never)]
     fn collect_vec(self) -> Vec<Self::Item> {
         let mut list = Vec::new();
         for item in self {
@@ -18,6 +20,7 @@ pub trait Collect: IntoIterator + Sized {
     }
 
     /// `map`, then `collect`.
+    #[inline(never)]
     fn map_vec<T>(self, mut make: impl FnMut(Self::Item) -> T) -> Vec<T> {
         let mut list = Vec::new();
         for item in self {
@@ -27,6 +30,7 @@ pub trait Collect: IntoIterator + Sized {
     }
 
     /// `filter`, then `collect`.
+    #[inline(never)]
     fn filter_vec(self, mut keeps: impl FnMut(&Self::Item) -> bool) -> Vec<Self::Item> {
         let mut list = Vec::new();
         for item in self {
@@ -38,6 +42,7 @@ pub trait Collect: IntoIterator + Sized {
     }
 
     /// `flat_map` or `filter_map`, then `collect`.
+    #[inline(never)]
     fn flat_map_vec<Many: IntoIterator>(
         self,
         mut make: impl FnMut(Self::Item) -> Many,
@@ -77,6 +82,7 @@ pub trait Collect: IntoIterator + Sized {
     }
 
     /// MapArray item once, in ascending order.
+    #[inline(never)]
     fn distinct(self) -> Vec<Self::Item>
     where
         Self::Item: Ord,
@@ -91,6 +97,7 @@ pub trait Collect: IntoIterator + Sized {
 impl<I: IntoIterator> Collect for I {}
 
 /// `Vec::extend`.
+#[inline(never)]
 pub fn append<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
     for item in items {
         list.push(item);
@@ -161,6 +168,7 @@ pub trait Order<T> {
 }
 
 impl<T> Order<T> for [T] {
+    #[inline(never)]
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         rearrange(self, sorted_places(self, &compare));
     }

@@ -68,41 +68,60 @@ impl Precision {
 }
 
 /// Constants are rounded to the precision when the formula is used.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Expr<Leaf> {
     Constant(f64),
     Leaf(Leaf),
     Call(Op, Rc<[Expr<Leaf>]>),
 }
 
+// Formulas are built in hundreds of places, and inlining that would slow an optimised build.
+impl<Leaf: Clone> Clone for Expr<Leaf> {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Constant(value) => Self::Constant(*value),
+            Self::Leaf(leaf) => Self::Leaf(leaf.clone()),
+            Self::Call(op, arguments) => Self::Call(op.clone(), arguments.clone()),
+        }
+    }
+}
+
 impl<Leaf: Clone> Expr<Leaf> {
+    #[inline(never)]
     pub fn call<const N: usize>(op: Op, arguments: [Self; N]) -> Self {
         Self::Call(op, Rc::new(arguments))
     }
 
+    #[inline(never)]
     pub fn then(self, op: Op) -> Self {
         Self::call(op, [self])
     }
 
     /// The lesser of the two. If either is NaN, it is `other`.
+    #[inline(never)]
     pub fn min(self, other: impl Into<Self>) -> Self {
         Self::call(Op::Min, [self, other.into()])
     }
 
     /// The greater of the two. If either is NaN, it is `other`.
+    #[inline(never)]
     pub fn max(self, other: impl Into<Self>) -> Self {
         Self::call(Op::Max, [self, other.into()])
     }
 
     /// A NaN becomes `low`.
+    #[inline(never)]
     pub fn clamp(self, low: f64, high: f64) -> Self {
         self.max(low).min(high)
     }
 
+    #[inline(never)]
     pub fn squared(self) -> Self {
         self.clone() * self
     }
 
+    #[inline(never)]
     pub fn if_less(
         self,
         other: impl Into<Self>,
@@ -118,6 +137,7 @@ impl<Leaf: Clone> Expr<Leaf> {
     }
 
     /// Every leaf from left to right, as often as it stands.
+    #[inline(never)]
     pub fn leaves(&self) -> Vec<Leaf> {
         let mut leaves = Vec::new();
         self.add_leaves(&mut leaves);
@@ -204,6 +224,7 @@ macro_rules! arithmetic {
         impl<Leaf: Clone, Other: Into<Self>> std::ops::$operator<Other> for Expr<Leaf> {
             type Output = Self;
 
+            #[inline(never)]
             fn $method(self, other: Other) -> Self {
                 Self::call(Op::$operator, [self, other.into()])
             }
@@ -212,6 +233,7 @@ macro_rules! arithmetic {
         impl<Leaf: Clone> std::ops::$operator<Expr<Leaf>> for f64 {
             type Output = Expr<Leaf>;
 
+            #[inline(never)]
             fn $method(self, other: Expr<Leaf>) -> Expr<Leaf> {
                 Expr::call(Op::$operator, [self.into(), other])
             }
