@@ -10,7 +10,6 @@ use fuzzy_model::outline::degrees::Degrees;
 use fuzzy_model::{Activation, Maximum, Point, Range, SNorm, SampleGrid, TNorm};
 
 /// A loop that takes arrays of floats and gives one array.
-#[derive(Debug)]
 pub enum Routine {
     /// Takes an input. Gives the number of these starts that it has reached.
     Search(Vec<f64>),
@@ -171,7 +170,7 @@ impl Routine {
 }
 
 /// The tables of `fuzzy_core::rules::cells`.
-#[derive(Debug, PartialEq)]
+#[derive(PartialEq)]
 pub struct CellTables {
     pub strides: Vec<usize>,
     pub values: Vec<f64>,
@@ -180,7 +179,7 @@ pub struct CellTables {
 }
 
 /// The tables of a `fuzzy_core::rules::Grid`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct GridTables {
     pub strides: Vec<usize>,
     pub offsets: Vec<usize>,
@@ -190,7 +189,6 @@ pub struct GridTables {
 }
 
 /// The tables of a `fuzzy_core::rules::Programs`.
-#[derive(Debug)]
 pub struct ProgramsTables {
     pub filters: Vec<FilterTables>,
     pub program: Vec<u32>,
@@ -204,14 +202,12 @@ pub struct ProgramsTables {
 }
 
 /// The tables of a `fuzzy_core::rules::Filter`.
-#[derive(Debug)]
 pub struct FilterTables {
     pub starts: Vec<f64>,
     pub live: Vec<Vec<u32>>,
 }
 
 /// The tables of a `fuzzy_core::defuzzify::panels::Panels`.
-#[derive(Debug)]
 pub struct PanelTables {
     pub point: PanelPoint,
     pub splines: SplineTables,
@@ -222,7 +218,6 @@ pub struct PanelTables {
 }
 
 /// What is wanted of an aggregate's panels.
-#[derive(Debug)]
 pub enum PanelPoint {
     Centroid,
     /// That of an aggregate which is straight between its bends.
@@ -241,7 +236,6 @@ pub struct SplineTables {
 }
 
 /// The tables of a `fuzzy_core::defuzzify::Samples`.
-#[derive(Debug)]
 pub struct SampleTables {
     pub point: Point,
     /// Whether the bisector is pyfuzzylite's, not MATLAB's.
@@ -251,7 +245,6 @@ pub struct SampleTables {
 }
 
 /// The tables of a `fuzzy_core::defuzzify::Slices`.
-#[derive(Debug)]
 pub struct SlicesTables {
     pub point: Point,
     pub dense: DenseTables,
@@ -263,7 +256,6 @@ pub struct SlicesTables {
 }
 
 /// The tables of a `fuzzy_core::defuzzify::Dense`.
-#[derive(Debug)]
 pub struct DenseTables {
     pub shapes: Vec<Degrees>,
     /// For each strength, the index of a shape and an implication.
