@@ -195,7 +195,7 @@ pub fn maximum<F: Float>(
     // rounding.
     let fired = || strengths.iter().filter(|&&strength| strength > F::ZERO).count();
     let exact = aggregate.aggregation == SNorm::Max || (slack == F::ZERO && fired() == 1);
-    let share = if exact { F::ZERO } else { F::of(2.0) * F::EPSILON };
+    let share = if exact { F::ZERO } else { F::of(Maximum::SUM_ROUNDINGS) * F::EPSILON };
     // A stretch of a sum whose ends tie is a plateau. A short one must be as flat as a longer one
     // would have to be, or every sliver beside a peak would pass.
     const LONG: f64 = 0.01;

@@ -25,6 +25,8 @@ pub enum Maximum {
 impl Maximum {
     /// Two places are equally far from 0 unless the nearer is within this share of the other.
     pub const NEARER: f64 = 1.0 - 1e-5;
+    /// Two heights of a sum count as equal within this many ε of their size.
+    pub const SUM_ROUNDINGS: f64 = 4.0;
 }
 
 /// Two heights are equal if they are within either of these margins.

@@ -23,7 +23,7 @@ use fuzzy_core::defuzzify::panels::{
 use fuzzy_core::math::norm::ImpliedSide;
 use fuzzy_model::lists::Collect;
 use fuzzy_model::outline::degrees::grouped;
-use fuzzy_model::{Point, Precision, Range, SNorm, TNorm};
+use fuzzy_model::{Maximum, Point, Precision, Range, SNorm, TNorm};
 
 use super::aggregate::AggregateOutput;
 use super::crisp::{CrispValue, Defuzzify, FiredOutput};
@@ -216,7 +216,7 @@ impl Character {
         let rounding = match (self.aggregation, precision) {
             (Merging::Picks, _) => 0.0,
             (_, Precision::Double) if self.has_curved_layers() => 256.0 * epsilon,
-            (_, Precision::Single | Precision::Double) => 4.0 * epsilon,
+            (_, Precision::Single | Precision::Double) => Maximum::SUM_ROUNDINGS * epsilon,
         };
         PanelLimits {
             tolerance: tolerance.is_finite().then_some(tolerance as f32),

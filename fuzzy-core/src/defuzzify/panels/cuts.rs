@@ -8,7 +8,7 @@ use super::fired::FiredLayers;
 use super::spline::{SplinePiece, Splines};
 use crate::defuzzify::VectorWidth;
 use crate::math::Float;
-use crate::math::norm::ImpliedSide;
+use crate::math::norm::{ImpliedSide, SNorm};
 
 /// The most layers in an item of `Panels::terms`. There must be room for a cut of each.
 pub const MOST_LAYERS_OF_TERM: usize = 10;
@@ -32,6 +32,8 @@ struct CutWindow<F> {
     from: F,
     to: F,
     count: usize,
+    /// The share of its own size by which `uphill` moves a place.
+    nudge: F,
 }
 
 /// The number of a piece, and a degree that it passes.
@@ -47,7 +49,9 @@ impl<F: Float> Cuts<F> {
     pub fn of(&mut self, fired: &FiredLayers<F>, [from, to]: [F; 2], last_step: F) -> &[F] {
         let (splines, width) = (&fired.panels.splines, fired.width);
         let faint = fired.strongest * F::of(fired.panels.limits.faint.into());
-        let (mut window, mut left) = (CutWindow { from, to, count: 0 }, fired.strengths);
+        // Under max a plateau is known by the middle of its panel, and a nudge would only shorten it.
+        let nudge = if fired.panels.aggregation == SNorm::Max { F::ZERO } else { F::EPSILON };
+        let (mut window, mut left) = (CutWindow { from, to, count: 0, nudge }, fired.strengths);
         let (mut crossings, mut waiting) = ([(0, F::ZERO); CROSSINGS], 0);
         for term in &*fired.terms {
             let strengths = term.take(&mut left);
@@ -124,7 +128,7 @@ impl<F: Float> Cuts<F> {
         let run = F::ONE / (rate * (high - low));
         for &strength in strengths {
             let level = origin + sign * strength;
-            let x = uphill(foot + (level - low) * run, rate);
+            let x = uphill(foot + (level - low) * run, rate, window.nudge);
             self.0[window.count % ROOM] = x;
             let beyond = (lowest - level).greatest(level - high);
             let outside = (window.from - x).greatest(x - window.to);
@@ -166,7 +170,8 @@ impl<F: Float> Cuts<F> {
             );
             for (&(at, _), share) in crossings.iter().zip(shares) {
                 if let Some(&[_, foot, rate, ..]) = splines.pieces.get(at as usize) {
-                    self.add(&mut window, uphill(foot + share / rate, rate), width);
+                    let x = uphill(foot + share / rate, rate, window.nudge);
+                    self.add(&mut window, x, width);
                 }
             }
         }
@@ -233,6 +238,6 @@ fn along_bows<F: Float>(
 /// Rounds a place uphill on a piece of this rate, so that a clipped layer is exactly level in all of
 /// the panel that it is clipped in.
 #[inline(always)]
-fn uphill<F: Float>(x: F, rate: F) -> F {
-    x + x.abs() * rate.if_less(F::ZERO, F::ZERO - F::EPSILON, F::EPSILON)
+fn uphill<F: Float>(x: F, rate: F, nudge: F) -> F {
+    x + x.abs() * rate.if_less(F::ZERO, F::ZERO - nudge, nudge)
 }

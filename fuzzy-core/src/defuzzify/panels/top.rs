@@ -72,7 +72,11 @@ impl<F: Float> TopSearch<'_, F> {
     fn add(&mut self, panel: &MeasuredPanel<F>) {
         let [first, inner @ .., last] = &panel.pile.heights;
         // The ends are left out, since rounding can put one just past a bend.
-        let [lowest, height] = extremes(inner);
+        // Under max the cuts are not nudged, so a short plateau needs a wider berth.
+        let [lowest, height] = match (self.panels.aggregation, inner) {
+            (SNorm::Max, [_, middle @ .., _]) => extremes(middle),
+            _ => extremes(inner),
+        };
         let level = self.level(panel, height);
         if self.panels.is_sliver(panel) {
             self.add_peak(panel.from, panel.extremes[1]);
