@@ -12,6 +12,8 @@ use fuzzy_plan::graph::Node;
 
 /// Larger code is compiled once, where it is declared, and not in each caller's unit.
 const MOST_INLINED_NODES: usize = 600;
+/// Up to here, a batch reads its inputs straight from the items.
+const MOST_STEPS_FOR_AN_INPUT: usize = 250;
 
 impl Context<'_> {
     pub(super) fn calls(&self) -> TokenStream {
@@ -169,7 +171,8 @@ impl Context<'_> {
     }
 
     /// Whether the inputs are all floats, and a batch reads each of them. LLVM then takes them from
-    /// the items with a few wide loads and shuffles, which is far quicker than `Columns`.
+    /// the items with a few wide loads and shuffles, which is far quicker than `Columns`. But beside
+    /// long code that hardly counts, and `Columns` leaves it more registers.
     fn is_dense(&self) -> bool {
         let Some(Plan { straight_line: Some(function), .. }) = self.plan else { return false };
         let is_float = |input: &Input| {
@@ -182,7 +185,8 @@ impl Context<'_> {
                 is_read[input.0] = true;
             }
         }
-        !is_read.contains(&false) && self.system.inputs.iter().all(is_float)
+        let is_short = function.steps.len() < MOST_STEPS_FOR_AN_INPUT * is_read.len();
+        is_short && !is_read.contains(&false) && self.system.inputs.iter().all(is_float)
     }
 
     /// The method that evaluates a block of a batch, in a loop that LLVM can vectorise.
