@@ -32,7 +32,7 @@ impl<F: Float> Panels<'_, F> {
         let (part, least) = fired.highest_part(bounds);
         // A lone layer only rises or only falls in a panel, and no sum rounds it.
         let is_alone = fired.strengths.len() == 1;
-        let share = if is_alone { F::ZERO } else { F::of(self.limits.rounding.into()) };
+        let share = if is_alone { F::ZERO } else { self.rounding_of(&fired) };
         let has_inner_peaks = self.limits.has_inner_peaks && !is_alone;
         let maxima = Maxima::new(HeightTolerance { share, slack }, F::ZERO);
         let mut search =
@@ -52,6 +52,19 @@ impl<F: Float> Panels<'_, F> {
             }
         });
         search.maxima.get(which)
+    }
+
+    /// The share by which rounding can part two equal heights of these layers. What the splines add to
+    /// the sum's own rounding matters only where two layers offset each other. So beside one strong
+    /// layer it shrinks with the others, and a faint peak on a plateau is still found.
+    fn rounding_of(&self, fired: &FiredLayers<F>) -> F {
+        let mut total = F::ZERO;
+        for &strength in fired.strengths {
+            total = total + strength;
+        }
+        let (most, others) = (F::of(self.limits.rounding.into()), total / fired.strongest - F::ONE);
+        let of_sum = F::of(Maximum::SUM_ROUNDINGS) * F::EPSILON;
+        (of_sum + most * others * F::of(16.0)).least(most)
     }
 }
 
