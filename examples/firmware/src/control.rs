@@ -105,7 +105,7 @@ decision_tree! {
     }
 
     /// The fail-safes, which hold whatever the latches remember.
-    ensure Fan is Command::SensorFault(_) when matches!(health, Err(_));
+    ensure Fan is Command::SensorFault(_) when health.is_err();
     ensure Fan is Command::Overheated | Command::SensorFault(_) when celsius >= TRIP;
     ensure Fan is not Command::Off when celsius >= START;
 }
