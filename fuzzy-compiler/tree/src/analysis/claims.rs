@@ -41,23 +41,20 @@ pub fn verdicts(invocation: &TreeInvocation) -> Vec<TreeVerdict> {
                 && claim.tree == tree
                 && invocation.trees[tree].is_sound()
             {
-                if follower.is_none() {
-                    follower = Some(Follower::run(invocation, tree, Purpose::Claims));
+                let follower = follower
+                    .get_or_insert_with(|| Follower::run(invocation, tree, Purpose::Claims));
+                let (mut ruling, mut premises) = decide(invocation, follower, number, outcome);
+                // An error must wait for all its premises, and rustc's answers meet only at the `when`.
+                if matches!(ruling, Ruling::Refuted(_))
+                    && let Some(late) =
+                        premises.iter().find(|premise| !claim.precedes_when(premise.site))
+                {
+                    (ruling, premises) = (
+                        Ruling::Undecided(format!("it depends on whether {}", late.words)),
+                        Vec::new(),
+                    );
                 }
-                if let Some(follower) = &mut follower {
-                    let (mut ruling, mut premises) = decide(invocation, follower, number, outcome);
-                    // An error must wait for all its premises, and rustc's answers meet only at the `when`.
-                    if matches!(ruling, Ruling::Refuted(_))
-                        && let Some(late) =
-                            premises.iter().find(|premise| !claim.precedes_when(premise.site))
-                    {
-                        (ruling, premises) = (
-                            Ruling::Undecided(format!("it depends on whether {}", late.words)),
-                            Vec::new(),
-                        );
-                    }
-                    verdicts.push(TreeVerdict { claim: number, ruling, premises });
-                }
+                verdicts.push(TreeVerdict { claim: number, ruling, premises });
             }
         }
     }

@@ -128,14 +128,14 @@ impl Follower<'_> {
     }
 
     /// Evaluates arguments. A place that a followed sub-tree gets as a `&mut` is not yet changed: the second
-    /// list has its position among the writes, or else `usize::MAX`.
+    /// list has its position among the writes.
     fn hand_over(
         &mut self,
         arguments: &CallArguments,
         parameters: &[PatType],
         is_followed: bool,
         result: SymbolId,
-    ) -> (Vec<SymbolId>, Vec<usize>) {
+    ) -> (Vec<SymbolId>, Vec<Option<usize>>) {
         let (mut values, mut aliases) = (Vec::new(), Vec::new());
         for at in 0..arguments.len() {
             let mut argument = bare(&arguments[at]);
@@ -157,16 +157,16 @@ impl Follower<'_> {
             let value = self.value(argument);
             if let Some(place @ LocalPlace { is_exact: true, .. }) = place {
                 values.push(self.symbols().indirect(value));
-                aliases.push(self.writes.len());
+                aliases.push(Some(self.writes.len()));
                 self.writes.push(place);
             } else {
                 values.push(value);
-                aliases.push(usize::MAX);
+                aliases.push(None);
             }
         }
         self.cause = result;
         for at in 0..arguments.len() {
-            if aliases[at] != usize::MAX
+            if aliases[at].is_some()
                 || at < parameters.len() && TypeFacts::of(&parameters[at].ty).is_frozen()
             {
                 self.symbols().may_be_coerced(values[at]);
@@ -182,7 +182,7 @@ impl Follower<'_> {
         &mut self,
         callee: usize,
         values: &[SymbolId],
-        aliases: &[usize],
+        aliases: &[Option<usize>],
         has_else: bool,
         result: SymbolId,
     ) -> Boolean {
@@ -218,7 +218,7 @@ impl Follower<'_> {
         self.flow.goals(call.start, &worth)[0]
     }
 
-    fn bind_arguments(&mut self, callee: usize, values: &[SymbolId], aliases: &[usize]) {
+    fn bind_arguments(&mut self, callee: usize, values: &[SymbolId], aliases: &[Option<usize>]) {
         let Some(signature) = &self.invocation.trees[callee].signature else { return };
         for at in 0..values.len() {
             let PatType { pat, ty, .. } = &signature.parameters[at];
@@ -234,17 +234,18 @@ impl Follower<'_> {
             };
             self.pattern(pat, value, binder);
             self.settle_variables(pat, Some(&facts), Some(Site::entry(callee)));
-            if aliases[at] != usize::MAX {
+            if aliases[at].is_some() {
                 let last = self.scope.locals.len() - 1;
-                self.scope.locals[last].alias = Some(aliases[at]);
+                self.scope.locals[last].alias = aliases[at];
             }
         }
     }
 
     /// Changes the caller's places that a sub-tree has written on its way to `None`.
-    fn take_back(&mut self, aliases: &[usize], written: &[usize]) {
+    fn take_back(&mut self, aliases: &[Option<usize>], written: &[usize]) {
         for &alias in aliases {
-            let Some(lent) = self.writes.get(alias).cloned() else { continue };
+            let Some(alias) = alias else { continue };
+            let lent = self.writes[alias].clone();
             let mut done = fuzzy_tokens::NameNumbers::default();
             for &write in written {
                 let address = self.writes[write].address.clone();

@@ -4,6 +4,7 @@ use super::{CaseSearch, Conflict};
 use crate::analysis::symbols::number::{KeyRange, float_of};
 use crate::analysis::symbols::{Access, SymbolForm, SymbolId, SymbolKind};
 use fuzzy_model::diagnostic::number;
+use fuzzy_model::lists::Collect;
 
 /// The most steps that go into finding operands for one way through a tree.
 const STEPS_FOR_OPERANDS: usize = 30_000;
@@ -69,11 +70,7 @@ impl CaseSearch<'_> {
         self.spend(tested.len() + self.assumed.len() / 4);
         for &symbol in &tested {
             if self.is_entangled(symbol, &tested) {
-                let mut all = Vec::new();
-                for earlier in 0..level {
-                    all.push(earlier);
-                }
-                return Err(all);
+                return Err((0..level).collect_vec());
             }
         }
         let (mut is_seen, mut operands) = (vec![false; self.symbols.count()], Vec::new());
