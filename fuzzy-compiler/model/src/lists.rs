@@ -81,7 +81,7 @@ pub trait Collect: IntoIterator + Sized {
         least
     }
 
-    /// MapArray item once, in ascending order.
+    /// Each item once, in ascending order.
     #[inline(never)]
     fn distinct(self) -> Vec<Self::Item>
     where

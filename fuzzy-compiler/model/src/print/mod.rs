@@ -114,7 +114,6 @@ pub fn expr<Leaf>(formula: &Expr<Leaf>, name: &dyn Fn(&Leaf) -> String, tightnes
     }
 }
 
-/// A rule as it is written, without the final semicolon.
 /// What follows the `=` of an output that is a formula.
 pub fn output_formula(system: &System, output: OutputId) -> Option<String> {
     match system.outputs[output].values() {
@@ -126,6 +125,7 @@ pub fn output_formula(system: &System, output: OutputId) -> Option<String> {
     }
 }
 
+/// A rule as it is written, without the final semicolon.
 pub fn rule(system: &System, rule: &Rule) -> String {
     if let [Conclusion { output, .. }] = rule.conclusions[..]
         && let Some(formula) = output_formula(system, output)

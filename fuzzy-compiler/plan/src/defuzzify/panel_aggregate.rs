@@ -269,8 +269,11 @@ fn add_splines(tables: &mut SplineTables, splines: &[FittedSpline]) {
     }
 }
 
-/// A spline's bounds in the cells of the range, in so many blocks. Where the operators jump, a degree at one place may be on
-/// the other side of a jump than the panel around it, so the lowest of the cell stands in for it.
+/// For each cell of the range, a degree that a spline does not pass there, and one that it reaches.
+/// They are laid out in `blocks` blocks, as the runtime's `CELLS_IN_BLOCK` describes.
+///
+/// Where the operators jump, a degree at one place may be on the other side of a jump than the panel
+/// around it, so the lowest of the cell stands in for the second.
 fn bounds(spline: &FittedSpline, range: Range, blocks: usize, jumps: bool) -> Vec<f64> {
     // A few times what the norms take for 1 in an `f32`.
     const BLUR: f64 = 4e-6;

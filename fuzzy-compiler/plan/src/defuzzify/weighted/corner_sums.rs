@@ -7,8 +7,10 @@ use super::WeightedSums;
 use super::term_formulas::TermFormulas;
 use crate::graph::{Formula, Graph, Id, WAYS};
 
-/// Up to two rows of finite values take a shorter way to their
-/// extremes: a corner that did not fire has ∞ added, and the highest is the lowest of the negatives.
+/// The sums over some corners, given the strength and the value of each.
+///
+/// Four or eight finite values take a shorter way to their extremes: a corner that did not fire has ∞
+/// added, and the highest is the lowest of the negatives.
 /// `is_spread` says that sibling outputs take a lane each.
 pub(super) fn corner_sums(
     graph: &mut Graph,
