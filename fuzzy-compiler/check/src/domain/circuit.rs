@@ -179,7 +179,7 @@ impl CircuitBuilder<'_> {
             circuit,
             system,
             logic: &Logic::of(system),
-            inputs: InputId::all(system.inputs.len()).map_vec(|input| system.reach(input)),
+            inputs: system.reaches(),
             gates: Vec::new(),
             concluded: system.outputs.iter().map_vec(|own| vec![Vec::new(); own.terms().count()]),
             weights: Vec::new(),

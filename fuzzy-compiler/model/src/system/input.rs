@@ -72,6 +72,11 @@ impl System {
         input.clamped(Expr::X).bounds(self.precision, &|()| field.bounds())
     }
 
+    /// The `reach` of each input.
+    pub fn reaches(&self) -> Vec<Bounds> {
+        InputId::all(self.inputs.len()).map_vec(|input| self.reach(input))
+    }
+
     /// Values of all inputs that show how some of them move a shape: first the middle of each
     /// range, then those inputs at their ends, in every combination of the first few.
     pub fn poses(&self, moving: &BTreeSet<InputId>) -> Vec<Vec<f64>> {

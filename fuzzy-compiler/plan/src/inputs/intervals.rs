@@ -13,7 +13,7 @@ use fuzzy_model::{
     System, TermId,
 };
 
-use super::{bounds_within, reaches};
+use super::bounds_within;
 use crate::grouping::sort_distinct;
 
 pub struct InputIntervals<'a> {
@@ -42,7 +42,7 @@ pub struct TermExtent {
 impl<'a> InputIntervals<'a> {
     /// At most `most` intervals. If the terms have more feet, only every so many is a cut.
     pub fn of(system: &'a System, input: InputId, most: usize) -> Self {
-        let (precision, reaches, mut cuts) = (system.precision, reaches(system), Vec::new());
+        let (precision, reaches, mut cuts) = (system.precision, system.reaches(), Vec::new());
         let covered = match &system.inputs[input].kind {
             InputKind::Number { range, clamp, terms } => {
                 for term in terms {

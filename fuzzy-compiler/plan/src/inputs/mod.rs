@@ -102,11 +102,6 @@ fn substituted(formula: &InputFormula, values: &[Id]) -> Formula {
     formula.map(&|&input| values[input].into())
 }
 
-/// The bounds of each input after clamping.
-fn reaches(system: &System) -> Vec<Bounds> {
-    InputId::all(system.inputs.len()).map_vec(|input| system.reach(input))
-}
-
 /// The bounds of a formula while each input is within its `reaches`.
 fn bounds_within(formula: &InputFormula, precision: Precision, reaches: &[Bounds]) -> Bounds {
     formula.bounds(precision, &|&input| reaches[input])

@@ -107,7 +107,7 @@ fn peeled(formula: &Formula) -> (&Formula, f64, f64) {
 /// Whether a side, given as its foot and its top, is missing or else never vertical.
 fn slopes(system: &System, side: &Option<[InputFormula; 2]>) -> bool {
     let Some([foot, top]) = side else { return true };
-    let mut reaches = super::reaches(system);
+    let mut reaches = system.reaches();
     is_never_zero(system, &(top.clone() - foot.clone()), &mut reaches, HALVINGS)
 }
 

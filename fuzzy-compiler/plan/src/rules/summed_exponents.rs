@@ -13,7 +13,7 @@
 
 use fuzzy_model::formula::{Bounds, Expr, Op};
 use fuzzy_model::lists::Collect;
-use fuzzy_model::{Guard, InputFormula, InputId, OutputId, Precision, System, Variable};
+use fuzzy_model::{Guard, InputFormula, OutputId, Precision, System, Variable};
 
 use crate::graph::{Formula, Graph, Id};
 use crate::inputs::InputNodes;
@@ -36,7 +36,7 @@ impl SummedExponents {
     pub fn of(system: &System, guards: &[Guard]) -> Option<Self> {
         system.cluster_size()?;
         let (precision, mut exponents, mut least) = (system.precision, Vec::new(), 0.0_f64);
-        let reaches = InputId::all(system.inputs.len()).map_vec(|input| system.reach(input));
+        let reaches = system.reaches();
         for rule in &system.rules {
             let own = system.gaussian_factors(rule)?.iter().map_vec(|&(input, shape)| match shape
                 .curve

@@ -15,7 +15,7 @@ use crate::rule_base::RuleBase;
 /// For each input, a size beyond which no rule fires, or else ∞.
 pub fn firing_limits(base: &RuleBase) -> Vec<f64> {
     let (system, precision) = (base.system, base.system.precision);
-    let reaches = InputId::all(system.inputs.len()).map_vec(|input| system.reach(input));
+    let reaches = system.reaches();
     // A bell fades slowly, and needs the second. The two still leave room for a factor and a sum.
     let candidates = [f64::from(1 << 30), precision.round(precision.largest().sqrt() / 1024.0)];
     let by_term = InputId::all(reaches.len()).map_vec(|input| {
